@@ -1,0 +1,1 @@
+"""The self-hosted desk where unattended AI agents report in."""

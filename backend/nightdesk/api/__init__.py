@@ -1,0 +1,1 @@
+"""The doors. Each authenticates, parses, calls one operation and maps its errors."""

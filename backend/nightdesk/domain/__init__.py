@@ -1,0 +1,1 @@
+"""What Nightdesk does: a package a feature, a plain async function an operation."""

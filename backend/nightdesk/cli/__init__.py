@@ -1,0 +1,38 @@
+"""The `nightdesk` command.
+
+`nightdesk run` stands before every wrapped job, so a command imports what is slow inside its own body.
+"""
+
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="The desk where unattended AI agents report in.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Plain text: it is read in cron mail and CI logs as often as in a terminal.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"nightdesk {version('nightdesk')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="nightdesk")

@@ -1,16 +1,58 @@
 """The server's settings, from `NIGHTDESK_*` variables. Only entry points read them."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from nightdesk.infra.errors import StartError
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="NIGHTDESK_", env_ignore_empty=True)
 
     data_dir: Path
-    host: str = "127.0.0.1"
-    port: int = 8420
+    host: str = Field("127.0.0.1", min_length=1)
+    port: int = Field(8420, ge=0, le=65535)
     public_url: str | None = None
-    database_url: str | None = None
-    redis_url: str | None = None
+    database_url: str | None = Field(None, repr=False)
+    redis_url: str | None = Field(None, repr=False)
+    binaries_dir: Path | None = None
+
+    @field_validator("public_url")
+    @classmethod
+    def _is_an_origin(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        origin = f"{parts.scheme}://{parts.netloc}"
+        if parts.scheme not in ("http", "https") or not parts.hostname or origin != url.rstrip("/"):
+            raise ValueError("It must look like https://desk.example.com, with no path")
+        return origin
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgresql(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("postgresql://", "postgres://", "postgresql+asyncpg://")):
+            raise ValueError("It must start with postgresql://")
+        return url
+
+    @field_validator("redis_url")
+    @classmethod
+    def _is_redis(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("It must start with redis://, rediss:// or unix://")
+        return url
+
+
+def load_settings(**options: object) -> Settings:
+    """Options from the command line win over the environment."""
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})  # type: ignore[arg-type]
+    except ValidationError as error:
+        # Never the value itself: a URL may hold a password.
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        source = f"--{name}" if options.get(name) is not None else f"NIGHTDESK_{name.upper()}"
+        raise StartError(f"{source} is not valid. {problem['msg'].removeprefix('Value error, ')}.") from None

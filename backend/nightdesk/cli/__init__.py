@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from nightdesk.cli import server_commands
+
 app = typer.Typer(
     help="The desk where unattended AI agents report in.",
     no_args_is_help=True,
@@ -32,6 +34,11 @@ def _options(
     ] = False,
 ) -> None:
     pass
+
+
+app.command()(server_commands.serve)
+app.command()(server_commands.worker)
+app.command()(server_commands.reset_password)
 
 
 def main() -> None:

@@ -1,0 +1,82 @@
+"""The port, and the HTTP server on it."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from nightdesk.infra.errors import StartError
+
+LARGEST_SOCKET_MESSAGE = 1024 * 1024
+# How long a request in flight gets at shutdown. An event stream would never end by itself.
+GRACE_SECONDS = 2
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise StartError(
+                f"Port {port} on {host} is already in use. Choose another with --port."
+            ) from None
+        raise StartError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+
+
+def local_url(host: str, port: int) -> str:
+    """Where a program on this machine reaches the server."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def serve_http(app: ASGIApp, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Serves until cancelled."""
+    config = uvicorn.Config(
+        app,
+        lifespan="on",
+        log_config=None,
+        # Sign-in and invitation links travel in paths.
+        access_log=False,
+        log_level="warning",
+        server_header=False,
+        ws_max_size=LARGEST_SOCKET_MESSAGE,
+        # Deflate nearly doubles the memory of each socket, for messages that are small anyway.
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=GRACE_SECONDS + 3,
+    )
+    server = _Server(config, on_ready)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        await asyncio.shield(serving)
+    finally:
+        server.should_exit = True
+        await serving
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, on_ready: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._on_ready = on_ready
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are the command's business: it has more to stop than this server."""
+        yield
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # To the app this is a client that left, which it handles every day; cancelling it is not.
+        hang_up = asyncio.get_running_loop().call_later(GRACE_SECONDS, self._hang_up)
+        await super().shutdown(sockets)
+        hang_up.cancel()
+
+    def _hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()

@@ -1,0 +1,65 @@
+"""The commands that open the database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nightdesk.cli.common import DataDir, fail
+from nightdesk.client.credentials import find_data_dir
+
+if TYPE_CHECKING:
+    from nightdesk.settings import Settings
+
+
+def serve(
+    data_dir: DataDir = None,
+    host: Annotated[str | None, typer.Option(help="The address to listen on. Default: 127.0.0.1.")] = None,
+    port: Annotated[int | None, typer.Option(help="0 picks a free one. Default: 8420.")] = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Add a workspace of sample activity.")] = False,
+    no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave jobs to `nightdesk worker`.")] = False,
+) -> None:
+    """Start everything: the database, the API, the web app and a worker."""
+    with _hosting(data_dir, host=host, port=port) as settings:
+        from nightdesk.cli.hosting.serving import serve_desk
+
+        serve_desk(settings, demo=demo, with_worker=not no_worker)
+
+
+def worker(data_dir: DataDir = None) -> None:
+    """Run a worker alone, beside `nightdesk serve --no-worker`."""
+    with _hosting(data_dir) as settings:
+        from nightdesk.cli.hosting.working import work_alone
+
+        work_alone(settings)
+
+
+def reset_password(
+    handle: Annotated[str, typer.Argument(help="Whose password is lost.")], data_dir: DataDir = None
+) -> None:
+    """Print a one-time link that signs a user in to set a new password."""
+    with _hosting(data_dir) as settings:
+        from nightdesk.cli.hosting.recovery import sign_in_link
+
+        typer.echo(sign_in_link(settings, handle))
+
+
+@contextmanager
+def _hosting(data_dir: Path | None, **options: object) -> Iterator["Settings"]:
+    import logging
+
+    from nightdesk.cli.hosting.stopping import stoppable
+    from nightdesk.infra.errors import StartError
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    with stoppable():
+        from nightdesk.settings import load_settings
+
+        try:
+            yield load_settings(data_dir=find_data_dir(data_dir), **options)
+        except StartError as error:
+            fail(str(error))
+        except OSError as error:
+            fail(f"Cannot use {error.filename}: {error.strerror}." if error.filename else str(error))

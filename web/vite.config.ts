@@ -2,7 +2,7 @@ import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 import { precompress } from "./scripts/precompress.js";
 
-const server = process.env.NIGHTDESK_URL ?? "http://127.0.0.1:8000";
+const server = process.env.NIGHTDESK_URL ?? "http://127.0.0.1:8420";
 
 export default defineConfig({
   plugins: [react(), precompress()],
@@ -10,6 +10,8 @@ export default defineConfig({
   build: {
     outDir: "../backend/nightdesk/static",
     emptyOutDir: true,
+    // The first versions with light-dark() and popovers.
+    target: ["chrome123", "firefox125", "safari17.5"],
     // The CSP refuses data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },

@@ -1,0 +1,52 @@
+import type { TadaDocumentNode } from "gql.tada";
+import type { AnyVariables, OperationResult } from "urql";
+import { catalogue } from "~/lib/i18n";
+import { announce, rereadEverything } from "~/lib/live/changes";
+import { client } from "./client";
+
+const t = catalogue({ "en-US": { unreachable: "Nightdesk cannot be reached." } });
+
+type UserError = { message: string; field?: string | null };
+type Payload = { userErrors: readonly UserError[] };
+
+/** A fault or a refusal, in words that can be shown. A refusal may name the input field at fault. */
+export class ApiError extends Error {
+  readonly field?: string | null;
+
+  constructor({ message, field }: UserError) {
+    super(message);
+    this.field = field;
+  }
+}
+
+function dataOf<Data>({ data, error }: OperationResult<Data>): Data {
+  if (data && !error) return data;
+  const fault = error?.graphQLErrors[0];
+  // The viewer is read again, and is then found to be signed out.
+  if (fault?.extensions.code === "UNAUTHENTICATED") announce(["VIEWER"]);
+  throw new ApiError({ message: fault?.message ?? t.unreachable });
+}
+
+export async function query<Data, Variables extends AnyVariables>(
+  document: TadaDocumentNode<Data, Variables>,
+  variables: NoInfer<Variables>,
+) {
+  return dataOf(await client.query(document, variables).toPromise());
+}
+
+/**
+ * Runs one mutation and gives its payload, or throws its first user error. By the time it returns, the views
+ * on screen show the change. Pass `reread: false` where the caller is about to leave them.
+ */
+export async function mutate<Data extends Record<string, Payload>, Variables extends AnyVariables>(
+  document: TadaDocumentNode<Data, Variables>,
+  variables: NoInfer<Variables>,
+  { reread = true } = {},
+) {
+  const data = dataOf(await client.mutation(document, variables).toPromise());
+  const payload = Object.values(data)[0] as Data[keyof Data];
+  const [refusal] = payload.userErrors;
+  if (refusal) throw new ApiError(refusal);
+  if (reread) await rereadEverything();
+  return payload;
+}

@@ -1,0 +1,53 @@
+import { formatLocale } from "./locale";
+
+const numberFormat = (options: Intl.NumberFormatOptions) =>
+  new Intl.NumberFormat(formatLocale, options).format;
+const dateFormat = (options: Intl.DateTimeFormatOptions) => {
+  const { format } = new Intl.DateTimeFormat(formatLocale, options);
+  return (iso: string) => format(new Date(iso));
+};
+
+export const formatNumber = numberFormat({
+  maximumFractionDigits: 2,
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+});
+export const formatCompact = numberFormat({ notation: "compact", maximumFractionDigits: 1 });
+export const formatDate = dateFormat({ dateStyle: "medium" });
+export const formatDateTime = dateFormat({ dateStyle: "medium", timeStyle: "short" });
+const formatDay = dateFormat({ month: "short", day: "numeric" });
+
+const dollars = numberFormat({ style: "currency", currency: "USD" });
+const smallChange = numberFormat({ style: "currency", currency: "USD", maximumSignificantDigits: 2 });
+
+/** A run often costs less than a cent, and must not read as free. */
+export const formatCost = (usd: number) => (usd > 0 && usd < 0.01 ? smallChange(usd) : dollars(usd));
+
+const unit = (name: string, maximumFractionDigits = 0) =>
+  numberFormat({ style: "unit", unit: name, unitDisplay: "narrow", maximumFractionDigits });
+const [inMilliseconds, inSeconds] = [unit("millisecond"), unit("second", 1)];
+const [inMinutes, inHours] = [unit("minute"), unit("hour")];
+
+export function formatDuration(milliseconds: number) {
+  if (milliseconds < 1000) return inMilliseconds(Math.max(0, milliseconds));
+  if (milliseconds < 10_000) return inSeconds(milliseconds / 1000);
+  const seconds = Math.round(milliseconds / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return inSeconds(seconds);
+  if (minutes < 60) return `${inMinutes(minutes)} ${inSeconds(seconds % 60)}`;
+  return `${inHours(Math.floor(minutes / 60))} ${inMinutes(minutes % 60)}`;
+}
+
+const relative = new Intl.RelativeTimeFormat(formatLocale, { style: "narrow", numeric: "auto" });
+
+/** "5m ago" within a week, and the date beyond it. */
+export function formatRelative(iso: string, now: number) {
+  const minutes = Math.trunc((Date.parse(iso) - now) / 60_000);
+  const hours = Math.trunc(minutes / 60);
+  const days = Math.trunc(hours / 24);
+  if (minutes === 0) return relative.format(0, "second");
+  if (hours === 0) return relative.format(minutes, "minute");
+  if (days === 0) return relative.format(hours, "hour");
+  if (Math.abs(days) <= 7) return relative.format(days, "day");
+  return Math.abs(days) < 300 ? formatDay(iso) : formatDate(iso);
+}

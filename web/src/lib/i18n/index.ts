@@ -1,0 +1,3 @@
+export { catalogue, plural } from "./catalogue";
+export * from "./format";
+export { locale } from "./locale";

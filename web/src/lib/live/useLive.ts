@@ -1,0 +1,50 @@
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { onChange, type Subject } from "./changes";
+import { createReader, type Reader, type Reading } from "./reader";
+
+export type Live<Data> = Reading<Data> & { reread: () => void };
+
+const REMEMBERED_VIEWS = 30;
+
+// Going back to a view shows its last answer at once, while it is read again.
+const lastAnswers = new Map<string, unknown>();
+
+function remember(key: string, data: unknown) {
+  lastAnswers.delete(key);
+  lastAnswers.set(key, data);
+  const [oldest] = lastAnswers.keys();
+  if (oldest && lastAnswers.size > REMEMBERED_VIEWS) lastAnswers.delete(oldest);
+}
+
+/** Reads now, and again whenever a subject changes. `key` names what is read; `read` gets the last answer. */
+export function useLive<Data>(
+  key: string,
+  subjects: readonly Subject[],
+  read: (shown?: Data) => Promise<Data>,
+) {
+  const [state, setState] = useState<{ key: string; reading: Reading<Data> }>();
+  const reader = useRef<Reader<Data>>(null);
+  const latest = useEffectEvent(() => ({ read, subjects }));
+
+  useEffect(() => {
+    const { read, subjects } = latest();
+    const current = createReader(read, lastAnswers.get(key) as Data | undefined, (reading) => {
+      remember(key, reading.data);
+      setState({ key, reading });
+    });
+    reader.current = current;
+    const stopListening = onChange(subjects, current.reread);
+    void current.reread();
+    return () => {
+      stopListening();
+      current.stop();
+    };
+  }, [key]);
+
+  const reading: Reading<Data> = state?.key === key ? state.reading : { data: lastAnswers.get(key) as Data };
+  return {
+    ...reading,
+    reread: () => void reader.current?.reread(),
+    update: (step: (shown: Data) => Promise<Data>) => void reader.current?.update(step),
+  };
+}

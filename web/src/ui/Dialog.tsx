@@ -1,0 +1,52 @@
+import { X } from "lucide-react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { Button } from "./Button";
+import styles from "./Dialog.module.css";
+import { t } from "./messages";
+
+type Props = { title: string; onClose: () => void; children: ReactNode };
+
+/** A native modal, open for as long as it is rendered. The browser traps the focus and gives it back. */
+export function Modal({
+  title,
+  onClose,
+  placement,
+  children,
+}: Props & { placement: "centre" | "start" | "end" }) {
+  const ref = useRef<HTMLDialogElement>(null);
+
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>("[data-autofocus], input:not([type=radio])")?.focus();
+    return () => dialog?.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={ref}
+      className={styles.modal}
+      data-placement={placement}
+      aria-label={title}
+      onClose={(event) => event.target === ref.current && onClose()}
+      // Content fills the element, so a press on the element itself is on its backdrop.
+      onPointerDown={(event) => event.target === ref.current && onClose()}
+    >
+      {children}
+    </dialog>
+  );
+}
+
+export function Dialog({ title, onClose, children }: Props) {
+  return (
+    <Modal title={title} onClose={onClose} placement="centre">
+      <div className={styles.content}>
+        <div className={styles.heading}>
+          <h2>{title}</h2>
+          <Button variant="quiet" icon={X} label={t.close} onClick={onClose} />
+        </div>
+        {children}
+      </div>
+    </Modal>
+  );
+}

@@ -1,0 +1,39 @@
+import { lazy, Suspense, useMemo, useState } from "react";
+import { printable } from "~/lib/text/printable";
+import { splitMarkdown } from "~/lib/text/splitMarkdown";
+import { ErrorBoundary } from "~/ui/ErrorBoundary";
+import { Skeleton } from "~/ui/Skeleton";
+import { WhenNear } from "~/ui/WhenNear";
+import styles from "./Markdown.module.css";
+
+const loadParser = () => import("./Parsed");
+const Parsed = lazy(loadParser);
+
+/** Fetches the parser ahead of need. If that fails, rendering will say so. */
+export const preloadMarkdown = () => void loadParser().catch(() => {});
+
+/** An agent's Markdown. A long text is parsed a piece at a time, as the reader gets to it. */
+export function Markdown({ text }: { text: string }) {
+  const [count, setCount] = useState(1);
+  const source = useMemo(() => printable(text), [text]);
+  const pieces = useMemo(() => {
+    const needed = [];
+    // One more than is shown, to learn whether the text goes on.
+    for (const piece of splitMarkdown(source))
+      if (needed.push({ ...piece, number: needed.length }) > count) break;
+    return needed;
+  }, [source, count]);
+
+  return (
+    <div className={styles.markdown}>
+      <Suspense fallback={<Skeleton rows={4} />}>
+        {pieces.slice(0, count).map(({ text, plain, number }) => (
+          <ErrorBoundary key={number} fallback={() => <pre>{text}</pre>}>
+            {plain ? <pre>{text}</pre> : <Parsed text={text} />}
+          </ErrorBoundary>
+        ))}
+        {pieces.length > count && <WhenNear key={`after ${count}`} onNear={() => setCount(count + 1)} />}
+      </Suspense>
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { memo } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { t } from "~/ui/messages";
+
+const EXTERNAL = { target: "_blank", rel: "noopener noreferrer nofollow" };
+
+/** Web and mail links, and footnotes. A relative link would lead into Nightdesk, with the reader's cookie. */
+const safeUrl = (url: string) => (/^(https?:\/\/|mailto:|#)/i.test(url) ? url : undefined);
+
+const components: Components = {
+  a: ({ node, href, ...link }) =>
+    href ? <a href={href} {...(href.startsWith("#") ? {} : EXTERNAL)} {...link} /> : link.children,
+  // Loading an image would tell its host who read the report, and when.
+  img: ({ src, alt }) =>
+    src ? (
+      <a href={src} {...EXTERNAL}>
+        {t.image(alt ?? "")}
+      </a>
+    ) : (
+      t.image(alt ?? "")
+    ),
+  // The page's own title stands above the text's headings.
+  h1: ({ children }) => <h2 data-first-level>{children}</h2>,
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a wide table
+  table: ({ children }) => (
+    <div data-table tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
+  input: ({ checked }) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? t.taskDone : t.taskOpen} />
+  ),
+};
+
+/** Raw HTML comes out as text: react-markdown escapes it unless a plugin says otherwise. */
+export default memo(function Parsed({ text }: { text: string }) {
+  return (
+    <ReactMarkdown remarkPlugins={[remarkGfm]} components={components} urlTransform={safeUrl}>
+      {text}
+    </ReactMarkdown>
+  );
+});

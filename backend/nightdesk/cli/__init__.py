@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from nightdesk.cli import server_commands
+from nightdesk.cli import scan, server_commands
 
 app = typer.Typer(
     help="The desk where unattended AI agents report in.",
@@ -39,6 +39,7 @@ def _options(
 app.command()(server_commands.serve)
 app.command()(server_commands.worker)
 app.command()(server_commands.reset_password)
+app.command()(scan.scan)
 
 
 def main() -> None:

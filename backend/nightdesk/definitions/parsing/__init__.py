@@ -1,0 +1,1 @@
+"""Text into `Fields` that know their lines. Nothing here knows any tool."""

@@ -1,0 +1,1 @@
+"""A module a feature: its types, and its fields on Query, Mutation, Subscription and Workspace."""

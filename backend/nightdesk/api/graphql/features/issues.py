@@ -1,0 +1,93 @@
+from datetime import datetime
+
+import strawberry
+
+from nightdesk.api.graphql.connections import After, First, Slice, connection_of
+from nightdesk.api.graphql.context import Info
+from nightdesk.api.graphql.features.accounts import User
+from nightdesk.api.graphql.features.agents import Agent
+from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
+from nightdesk.api.graphql.features.runs import Run
+from nightdesk.api.graphql.fields import described, expose, object_type, resolves
+from nightdesk.api.graphql.mutations import Payload, mutation, result
+from nightdesk.domain.access.models import User as UserRow
+from nightdesk.domain.access.models import Workspace
+from nightdesk.domain.issues import models
+from nightdesk.domain.issues.filing import report_issue
+from nightdesk.domain.issues.models import IssueKind, IssueSeverity, IssueStatus
+from nightdesk.domain.issues.reading import list_issues
+from nightdesk.domain.issues.resolving import reopen_issue, resolve_issue
+from nightdesk.domain.people.accounts import find_users
+from nightdesk.domain.runs.models import Run as RunRow
+
+expose(IssueKind, IssueSeverity, IssueStatus)
+
+
+@object_type
+class Issue(InWorkspace):
+    """A problem that needs a person. An agent sees only its own."""
+
+    agent: Agent = described("Who has the problem.")
+    kind: IssueKind = described("What kind of problem it is.")
+    severity: IssueSeverity = described("How urgent it is.")
+    status: IssueStatus = described("Whether it is still open.")
+    summary: str = described("What is wrong, in one line.")
+    detail: str = described("What happened.")
+    tool_name: str | None = described("The tool that fails.")
+    occurrence_count: int = described("How often it was reported.")
+    resolved_at: datetime | None = described("Null while it is open.")
+    resolution_note: str | None = described("What an operator last said of it.")
+
+    @resolves(Run | None)
+    @staticmethod
+    async def run(root: models.Issue, info: Info) -> RunRow | None:
+        """The run that raised it."""
+        return await info.context.find(RunRow, root.run_id)
+
+    @resolves(User | None)
+    @staticmethod
+    async def resolved_by(root: models.Issue, info: Info) -> UserRow | None:
+        """Null while it is open."""
+        return await info.context.load(find_users, root.resolved_by_id)
+
+    @resolves(str)
+    @staticmethod
+    async def view_url(root: models.Issue, info: Info) -> str | None:
+        """Its page in the app."""
+        return await view_url_of(root, info, "issues")
+
+
+@object_type
+class IssuePayload(Payload):
+    issue = result(Issue, "The issue.")
+
+
+@strawberry.type
+class OnWorkspace:
+    @resolves(connection_of(Issue))
+    @staticmethod
+    async def issues(
+        root: Workspace,
+        info: Info,
+        first: First = None,
+        after: After = None,
+        status: IssueStatus | None = None,
+    ) -> Slice:
+        """Newest first. Open and resolved alike when no status is given."""
+        return Slice(list_issues(await info.context.actor(), root.id, status), first, after)
+
+
+@strawberry.type
+class Query:
+    @resolves(Issue | None)
+    @staticmethod
+    async def issue(info: Info, id: strawberry.ID) -> models.Issue | None:
+        """Null where it does not exist or you may not see it."""
+        return await info.context.find(models.Issue, id)
+
+
+@strawberry.type
+class Mutation:
+    issue_report = mutation(report_issue, IssuePayload)
+    issue_resolve = mutation(resolve_issue, IssuePayload)
+    issue_reopen = mutation(reopen_issue, IssuePayload)

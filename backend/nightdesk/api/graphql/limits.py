@@ -1,0 +1,116 @@
+"""How deep, wide and costly a query may be. Fragments are measured once, so measuring is linear."""
+
+from dataclasses import dataclass
+
+from graphql import (
+    DocumentNode,
+    FieldNode,
+    FragmentDefinitionNode,
+    FragmentSpreadNode,
+    GraphQLError,
+    GraphQLField,
+    GraphQLNamedType,
+    GraphQLSchema,
+    InlineFragmentNode,
+    IntValueNode,
+    OperationDefinitionNode,
+    SelectionSetNode,
+    get_named_type,
+    get_nullable_type,
+    is_list_type,
+)
+
+from nightdesk.domain.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
+
+MAX_TOKENS = 5000
+MAX_DEPTH = 12
+MAX_ALIASES = 50
+MAX_COST = 100_000
+# What a list with no `first` is taken to hold.
+_USUAL_LIST_LENGTH = 10
+
+
+@dataclass(frozen=True)
+class Size:
+    depth: int = 0
+    aliases: int = 0
+    # Values in the answer: each field counts once for each row of the pages around it.
+    cost: int = 0
+
+    def beside(self, other: "Size") -> "Size":
+        return Size(max(self.depth, other.depth), self.aliases + other.aliases, self.cost + other.cost)
+
+
+def check_size(schema: GraphQLSchema, document: DocumentNode) -> list[GraphQLError]:
+    """`document` has passed validation."""
+    measure = _Measure(schema, document)
+    return [
+        GraphQLError(
+            f"the query's {name} is {found}, and may be at most {limit}", extensions={"code": "LIMIT_REACHED"}
+        )
+        for operation in document.definitions
+        if isinstance(operation, OperationDefinitionNode)
+        for size in [measure.selections(operation.selection_set, schema.get_root_type(operation.operation))]
+        for name, found, limit in [
+            ("depth", size.depth, MAX_DEPTH),
+            ("count of aliases", size.aliases, MAX_ALIASES),
+            ("cost (its fields times the page sizes around them)", size.cost, MAX_COST),
+        ]
+        if found > limit
+    ]
+
+
+class _Measure:
+    def __init__(self, schema: GraphQLSchema, document: DocumentNode) -> None:
+        self._schema = schema
+        self._fragments = {
+            d.name.value: d for d in document.definitions if isinstance(d, FragmentDefinitionNode)
+        }
+        self._measured: dict[str, Size] = {}
+
+    def selections(self, selections: SelectionSetNode | None, parent: GraphQLNamedType | None) -> Size:
+        size = Size()
+        for node in selections.selections if selections else ():
+            if isinstance(node, FieldNode):
+                size = size.beside(self._field(node, getattr(parent, "fields", {}).get(node.name.value)))
+            elif isinstance(node, InlineFragmentNode):
+                size = size.beside(self._fragment(node, parent))
+            elif isinstance(node, FragmentSpreadNode):
+                name = node.name.value
+                if name not in self._measured:
+                    self._measured[name] = self._fragment(self._fragments[name], parent)
+                size = size.beside(self._measured[name])
+        return size
+
+    def _fragment(
+        self, node: InlineFragmentNode | FragmentDefinitionNode, parent: GraphQLNamedType | None
+    ) -> Size:
+        on = self._schema.get_type(node.type_condition.name.value) if node.type_condition else parent
+        return self.selections(node.selection_set, on)
+
+    def _field(self, node: FieldNode, field: GraphQLField | None) -> Size:
+        inner = self.selections(node.selection_set, get_named_type(field.type) if field else None)
+        # Introspection has no field here. The usual query for it is deep, and validation bounds its cycles.
+        depth = inner.depth + 1 if field else 0
+        rows = _rows(node, field) if field else 1
+        return Size(depth, inner.aliases + bool(node.alias), 1 + rows * inner.cost)
+
+
+def _rows(node: FieldNode, field: GraphQLField) -> int:
+    if "first" in field.args:
+        first = next(
+            (argument.value for argument in node.arguments or () if argument.name.value == "first"), None
+        )
+        if first is None:
+            return DEFAULT_PAGE_SIZE
+        # A variable counts as the most that it may be, so that the verdict can be cached.
+        return (
+            min(max(int(first.value[:9]), 1), MAX_PAGE_SIZE)
+            if isinstance(first, IntValueNode)
+            else MAX_PAGE_SIZE
+        )
+    return (
+        _USUAL_LIST_LENGTH
+        if is_list_type(get_nullable_type(field.type)) and node.name.value != "nodes"
+        else 1
+    )

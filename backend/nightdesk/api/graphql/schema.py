@@ -1,0 +1,37 @@
+"""Puts the features together. `python -m nightdesk.api.graphql.schema` prints schema.graphql."""
+
+from typing import Any
+
+import strawberry
+from strawberry.tools import merge_types
+
+from nightdesk.api.graphql.features import (
+    accounts,
+    agents,
+    changes,
+    inbox,
+    issues,
+    organisations,
+    reports,
+    runs,
+    tokens,
+    workspaces,
+)
+from nightdesk.api.graphql.pipeline import Pipeline
+
+FEATURES = [accounts, organisations, workspaces, agents, tokens, runs, reports, issues, inbox, changes]
+
+
+class Schema(strawberry.Schema):
+    def process_errors(self, *_: object, **__: object) -> None:
+        """`Pipeline` logs faults. A caller's mistake is not logged: it may quote a secret."""
+
+
+def _root(name: str) -> Any:
+    return merge_types(name, tuple(getattr(feature, name) for feature in FEATURES if hasattr(feature, name)))
+
+
+schema = Schema(_root("Query"), _root("Mutation"), _root("Subscription"), extensions=[Pipeline])
+
+if __name__ == "__main__":
+    print(schema.as_str())

@@ -1,0 +1,1 @@
+"""Plain HTTP: the guards around every door, downloads, probes and the SPA."""

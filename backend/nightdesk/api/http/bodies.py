@@ -1,0 +1,42 @@
+"""The limit on a request's body, and parsing that does not hold up other requests."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from starlette.requests import HTTPConnection
+from starlette.types import Message, Receive
+
+from nightdesk.domain.inputs import Input
+from nightdesk.domain.refusals import LimitReached, Refusal
+
+# Room for 10 MB of content in JSON's longest spelling, six bytes for one.
+MAX_BODY_BYTES = 64 * 1024 * 1024
+_LARGE_BODY_BYTES = 64 * 1024
+
+AnyInput = TypeVar("AnyInput", bound=Input)
+
+
+def limited(
+    request: HTTPConnection, receive: Receive, limit: int = MAX_BODY_BYTES, refusal: Refusal | None = None
+) -> Receive:
+    refusal = refusal or LimitReached(f"a request's body may be at most {limit} bytes")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise refusal
+    request.state.received = 0
+
+    async def receive_within_limit() -> Message:
+        message = await receive()
+        request.state.received += len(message.get("body", b""))
+        if request.state.received > limit:
+            raise refusal
+        return message
+
+    return receive_within_limit
+
+
+async def parse(request: HTTPConnection, model: type[AnyInput], values: Mapping[str, Any]) -> AnyInput:
+    # Looking for credentials in megabytes takes a while, and lets other threads run.
+    if getattr(request.state, "received", 0) > _LARGE_BODY_BYTES:
+        return await asyncio.to_thread(model.parse, values)
+    return model.parse(values)

@@ -1,0 +1,1 @@
+"""Agents' tools, over stateless streamable HTTP."""

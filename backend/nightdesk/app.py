@@ -1,0 +1,92 @@
+"""Puts the server together: its services, its doors, and what a start does."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.routing import Mount, Route, WebSocketRoute
+
+from nightdesk.api.graphql.view import GraphQLEndpoint
+from nightdesk.api.http import files, probes
+from nightdesk.api.http.errors import refusal_response
+from nightdesk.api.http.guard import Guard
+from nightdesk.api.http.sign_in import follow_sign_in_link
+from nightdesk.api.http.site import Site
+from nightdesk.api.http.spa import Spa
+from nightdesk.api.mcp.server import McpEndpoint
+from nightdesk.domain.demo.filling import fill_demo
+from nightdesk.domain.desk import Desk
+from nightdesk.domain.people import accounts
+from nightdesk.domain.people.first_start import command_line_token, first_admin
+from nightdesk.domain.people.sessions import make_sign_in_link
+from nightdesk.domain.refusals import Refusal
+from nightdesk.infra import redis
+from nightdesk.infra.changes import Changes
+from nightdesk.infra.database import Database
+from nightdesk.infra.files import FileStore
+from nightdesk.infra.jobs import JobQueue
+
+
+@asynccontextmanager
+async def open_desk(*, database_url: str, redis_url: str, data_dir: Path) -> AsyncIterator[Desk]:
+    """Connects and migrates. Raises `StartError` where it cannot."""
+    async with AsyncExitStack() as stack:
+        database = Database(database_url)
+        stack.push_async_callback(database.close)
+        await database.migrate()
+        client = await redis.connect(redis_url)
+        stack.push_async_callback(client.aclose)
+        jobs = JobQueue(client)
+        stack.push_async_callback(jobs.outbox.close)
+        yield Desk(
+            database, FileStore(data_dir / "files"), await stack.enter_async_context(Changes(client)), jobs
+        )
+
+
+def create_app(desk: Desk, *, public_url: str | None) -> Starlette:
+    graphql, mcp = GraphQLEndpoint(), McpEndpoint()
+    app = Starlette(
+        routes=[
+            Route("/graphql", graphql, methods=["GET", "POST"]),
+            WebSocketRoute("/graphql", graphql),
+            Route("/mcp", mcp),
+            Route("/mcp/", mcp),
+            Route("/files/{workspace_id}/{path:path}", files.download),
+            Route("/sign-in/{secret}", follow_sign_in_link),
+            Route("/healthz", probes.healthz),
+            Route("/readyz", probes.readyz),
+            Mount("/", Spa()),
+        ],
+        middleware=[Middleware(Guard, public_url=public_url)],
+        exception_handlers={Refusal: refusal_response, HTTPException: refusal_response},
+        lifespan=lambda _: mcp.sessions.run(),
+    )
+    app.state.site = Site(desk, public_url)
+    return app
+
+
+@dataclass(frozen=True)
+class Welcome:
+    handle: str
+    token: str
+    # None once the admin has a password.
+    sign_in_path: str | None
+
+
+async def prepare(desk: Desk, *, known_token: str | None, demo: bool) -> Welcome:
+    async with desk.write() as uow:
+        admin = await first_admin(uow)
+        if demo:
+            await fill_demo(uow, admin)
+        token = await command_line_token(uow, admin, known_token)
+        path = None if admin.user.password_hash else await make_sign_in_link(uow, admin.user)
+    return Welcome(admin.user.handle, token, path)
+
+
+async def reset_password(desk: Desk, handle: str) -> str:
+    async with desk.write() as uow:
+        return await accounts.reset_password(uow, handle)

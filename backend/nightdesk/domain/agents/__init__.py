@@ -1,0 +1,1 @@
+"""Named reporters, and how a call comes to act as one."""

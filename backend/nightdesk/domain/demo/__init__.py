@@ -1,0 +1,1 @@
+"""The made-up activity of `serve --demo`."""

@@ -1,0 +1,81 @@
+"""The services that operations work with, and the unit of work that each runs in."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum, auto
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from nightdesk.infra import clock
+from nightdesk.infra.changes import Changes
+from nightdesk.infra.database import Database
+from nightdesk.infra.files import FileStore
+from nightdesk.infra.ids import new_id
+from nightdesk.infra.jobs import Job, JobQueue
+from nightdesk.infra.shared_reads import SharedReads
+
+
+class Subject(StrEnum):
+    """What changed. ACCESS covers people, workspaces, rosters and tokens."""
+
+    ACCESS = auto()
+    AGENTS = auto()
+    RUNS = auto()
+    REPORTS = auto()
+    ISSUES = auto()
+
+    def topic(self, scope_id: str) -> str:
+        """The topic for this subject within a workspace, an organisation or a user."""
+        return f"{scope_id}:{self}"
+
+
+@dataclass(frozen=True)
+class Desk:
+    database: Database
+    files: FileStore
+    changes: Changes
+    jobs: JobQueue
+    reads: SharedReads = field(default_factory=SharedReads)
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator["Uow"]:
+        """One transaction. Watchers and workers hear of it only once it is committed."""
+        async with self.database.transaction() as db:
+            uow = Uow(self, db)
+            yield uow
+            await db.commit()
+        self.changes.announce(uow.topics)
+        self.jobs.outbox.add(uow.job_ids)
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator["Uow"]:
+        async with self.database.connection() as db:
+            yield Uow(self, db)
+
+
+@dataclass
+class Uow:
+    """A unit of work. Operations never commit: whoever opened it does."""
+
+    desk: Desk
+    db: AsyncSession
+    now: datetime = field(default_factory=clock.now)
+    topics: set[str] = field(default_factory=set)
+    job_ids: list[str] = field(default_factory=list)
+
+    def changed(self, subject: Subject, *scope_ids: str) -> None:
+        self.topics.update(subject.topic(scope_id) for scope_id in scope_ids)
+
+    def enqueue(self, kind: str, organisation_id: str, **arguments: str) -> None:
+        """Has a worker call the handler of `kind` after this commits, until it succeeds."""
+        job = Job(
+            id=new_id("job"),
+            created_at=self.now,
+            kind=kind,
+            organisation_id=organisation_id,
+            arguments=arguments,
+        )
+        self.db.add(job)
+        self.job_ids.append(job.id)

@@ -1,0 +1,1 @@
+"""A workspace's files. A row owns each one, and the store holds its bytes."""

@@ -1,0 +1,1 @@
+"""What needs a person. It stores nothing: it is a view."""

@@ -1,0 +1,77 @@
+"""Keyset paging: a page deep in a list costs what the first one does."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from sqlalchemy import Select, func, tuple_
+from sqlalchemy.orm import InstrumentedAttribute
+
+from nightdesk.domain.desk import Uow
+from nightdesk.domain.refusals import Invalid
+from nightdesk.infra.ids import is_id
+
+DEFAULT_PAGE_SIZE = 50
+MAX_PAGE_SIZE = 100
+
+Row = TypeVar("Row")
+Key = InstrumentedAttribute[Any]
+
+
+@dataclass(frozen=True)
+class Page(Generic[Row]):
+    nodes: Sequence[Row]
+    has_next_page: bool
+    end_cursor: str | None
+
+
+@dataclass(frozen=True)
+class Listing(Generic[Row]):
+    """An authorised list that has not been read yet. `order` must tell any two rows apart."""
+
+    rows: Select[Row]
+    order: tuple[Key, ...]
+    descending: bool = True
+
+    async def page(self, uow: Uow, first: int | None = None, after: str | None = None) -> Page[Row]:
+        size = page_size(first)
+        query = self.rows.order_by(*(key.desc() if self.descending else key for key in self.order))
+        if after is not None:
+            position, cursor = tuple_(*self.order), self._decode(after)
+            query = query.where(position < cursor if self.descending else position > cursor)
+        rows = (await uow.db.scalars(query.limit(size + 1))).all()
+        nodes = rows[:size]
+        return Page(nodes, len(rows) > size, self._encode(nodes[-1]) if nodes else None)
+
+    async def count(self, uow: Uow) -> int:
+        return await uow.db.scalar(self.rows.with_only_columns(func.count(), maintain_column_froms=True)) or 0
+
+    def _encode(self, row: Row) -> str:
+        position = ",".join(str(getattr(row, key.key)) for key in self.order)
+        return base64.urlsafe_b64encode(position.encode()).decode()
+
+    def _decode(self, cursor: str) -> tuple[Any, ...]:
+        try:
+            parts = base64.urlsafe_b64decode(cursor).decode().split(",")
+            return tuple(_read(key, part) for key, part in zip(self.order, parts, strict=True))
+        except ValueError:
+            raise Invalid("after must be an endCursor of this list", field="after") from None
+
+
+def page_size(first: int | None) -> int:
+    if first is not None and not 0 <= first <= MAX_PAGE_SIZE:
+        raise Invalid(f"first must be between 0 and {MAX_PAGE_SIZE}", field="first")
+    return DEFAULT_PAGE_SIZE if first is None else first
+
+
+def _read(key: Key, text: str) -> object:
+    kind = key.type.python_type
+    if kind is datetime and text.endswith("+00:00"):
+        return datetime.fromisoformat(text)
+    if kind is int and 0 <= int(text) < 2**31:
+        return int(text)
+    if kind is str and is_id(text):
+        return text
+    raise ValueError(text)

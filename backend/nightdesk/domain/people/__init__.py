@@ -1,0 +1,1 @@
+"""Users, organisations, invitations and signing in."""

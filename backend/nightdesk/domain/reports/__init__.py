@@ -1,0 +1,1 @@
+"""What agents did: a file, and a row to find and grade it by."""

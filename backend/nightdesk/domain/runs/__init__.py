@@ -1,0 +1,1 @@
+"""One execution of an agent, with its transcript."""

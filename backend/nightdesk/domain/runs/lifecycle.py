@@ -1,0 +1,147 @@
+"""Starting, updating and finishing a run."""
+
+from datetime import datetime, timedelta
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator, Field
+from sqlalchemy import update
+
+from nightdesk.domain.access.models import Token, TokenKind
+from nightdesk.domain.access.rights import Actor, Right, fetch
+from nightdesk.domain.access.tokens import issue_token
+from nightdesk.domain.agents.acting import AsAgent, acting_agent
+from nightdesk.domain.agents.idempotency import Idempotent, earlier_result
+from nightdesk.domain.agents.models import Agent
+from nightdesk.domain.desk import Subject, Uow
+from nightdesk.domain.inputs import Text, Time
+from nightdesk.domain.refusals import Forbidden
+from nightdesk.domain.runs.models import Run, RunStatus
+from nightdesk.domain.runs.progress import Label, RunUpdateInput, record_progress
+from nightdesk.infra.ids import new_id
+
+# The job that sees to it that a run which ended has its report.
+RUN_ENDED = "run_ended"
+# Long enough for an exporter to flush, and for a retry.
+TOKEN_GRACE = timedelta(minutes=10)
+
+_ENDINGS = (RunStatus.SKIPPED, RunStatus.SUCCEEDED, RunStatus.STOPPED, RunStatus.TIMED_OUT, RunStatus.FAILED)
+_BEST_TO_WORST = (RunStatus.RUNNING, *_ENDINGS, RunStatus.MISSED)
+
+
+def _an_ending(status: RunStatus) -> RunStatus:
+    if status not in _ENDINGS:
+        raise ValueError(f"must be one of {', '.join(ending.name for ending in _ENDINGS)}")
+    return status
+
+
+class StartedRun(NamedTuple):
+    run: Run
+    secret: str | None
+
+
+class RunStartInput(AsAgent, Idempotent):
+    workflow: Label | None = None
+    """The workflow that this is a run of."""
+    worker: Label | None = None
+    """The worker that this is a run of."""
+    command: Annotated[str, Text(4000)] | None = None
+    started_at: Time | None = None
+    """Now by default."""
+    trace_id: Annotated[str, Field(pattern="^[0-9a-f]{32}$")] | None = None
+    """Its OpenTelemetry trace, as 32 lower-case hex digits."""
+
+
+class RunFinishInput(RunUpdateInput):
+    status: Annotated[RunStatus, AfterValidator(_an_ending)]
+    """SUCCEEDED, FAILED, STOPPED, TIMED_OUT or SKIPPED."""
+    finished_at: Time | None = None
+    """Now by default."""
+    exit_code: Annotated[int, Field(ge=-(2**31), lt=2**31)] | None = None
+    error: Annotated[str, Text(4000, blank=True)] | None = None
+    """Why it did not succeed."""
+    failed_step: Label | None = None
+    """The name of the step that failed."""
+
+
+async def start_run(uow: Uow, actor: Actor, input: RunStartInput) -> StartedRun:
+    """Starts a run and makes its token. Under a run's token it returns that run: one execution is one run."""
+    if actor.run_id:
+        return StartedRun(await fetch(uow, actor, Run, actor.run_id), None)
+    agent = await acting_agent(uow, actor, input)
+    run_id = new_id("run")
+    if earlier_id := await earlier_result(uow, agent.id, "run_start", input, run_id):
+        run = await fetch(uow, actor, Run, earlier_id)
+    else:
+        named = input.model_dump(include={"workflow", "worker", "command", "trace_id"})
+        run = await add_run(uow, agent, RunStatus.RUNNING, input.started_at or uow.now, id=run_id, **named)
+
+    token, secret = issue_token(
+        uow,
+        TokenKind.RUN,
+        run.id,
+        actor.organisation_id,
+        workspace_id=run.workspace_id,
+        agent_id=agent.id,
+        run_id=run.id,
+        parent_id=actor.token_id,
+    )
+    token.last_used_at = uow.now
+    token.expires_at = run.finished_at and run.finished_at + TOKEN_GRACE
+    return StartedRun(run, secret)
+
+
+async def update_run(uow: Uow, actor: Actor, input: RunUpdateInput) -> Run:
+    """Adds to a run. Where it has already ended, its automatic report is rewritten."""
+    run = await own_run(uow, actor, input.run_id, lock=True)
+    if not await earlier_result(uow, run.agent_id, "run_update", input, run.id):
+        await record_progress(uow, run, input)
+        _announce(uow, actor, run)
+    return run
+
+
+async def finish_run(uow: Uow, actor: Actor, input: RunFinishInput) -> Run:
+    """Ends a run. It may be finished again, by its agent and by its wrapper: the worse status stands."""
+    run = await own_run(uow, actor, input.run_id, lock=True)
+    if await earlier_result(uow, run.agent_id, "run_finish", input, run.id):
+        return run
+    await record_progress(uow, run, input)
+    run.status = max(run.status, input.status, key=_BEST_TO_WORST.index)
+    run.exit_code = run.exit_code or (run.exit_code if input.exit_code is None else input.exit_code)
+    run.error = run.error or input.error or None
+    run.failed_step = run.failed_step or input.failed_step
+    run.finished_at = max(run.started_at, input.finished_at or run.finished_at or uow.now)
+    run.duration_ms = (run.finished_at - run.started_at) // timedelta(milliseconds=1)
+    tokens = update(Token).where(Token.run_id == run.id, Token.expires_at.is_(None))
+    await uow.db.execute(tokens.values(expires_at=uow.now + TOKEN_GRACE))
+    _announce(uow, actor, run)
+    return run
+
+
+async def add_run(uow: Uow, agent: Agent, status: RunStatus, started_at: datetime, **columns: object) -> Run:
+    run = Run(
+        **{"id": new_id("run")} | columns,
+        created_at=uow.now,
+        workspace_id=agent.workspace_id,
+        agent=agent,
+        status=status,
+        started_at=started_at,
+    )
+    uow.db.add(run)
+    await uow.db.flush()
+    uow.changed(Subject.RUNS, agent.workspace_id)
+    return run
+
+
+async def own_run(uow: Uow, actor: Actor, run_id: str, *, lock: bool = False) -> Run:
+    run = await fetch(uow, actor, Run, run_id, Right.RECORD, lock=lock)
+    if actor.run_id not in (None, run.id):
+        raise Forbidden("a run's token records for its own run only", field="run_id")
+    return run
+
+
+def _announce(uow: Uow, actor: Actor, run: Run) -> None:
+    uow.changed(Subject.RUNS, run.workspace_id)
+    if run.status not in (RunStatus.RUNNING, RunStatus.SKIPPED):
+        uow.enqueue(RUN_ENDED, actor.organisation_id, run_id=run.id)
+        # A report shows how its run ended.
+        uow.changed(Subject.REPORTS, run.workspace_id)

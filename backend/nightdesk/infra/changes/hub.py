@@ -1,0 +1,95 @@
+"""One subscription a process, feeding a bounded wake-up for each watcher."""
+
+import asyncio
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Self
+
+from broadcaster import Broadcast
+from redis.asyncio import Redis
+
+from nightdesk.infra.changes.backend import CHANNEL, CONNECTED, ReconnectingBackend
+from nightdesk.infra.ids import new_id
+from nightdesk.infra.outbox import Outbox
+
+
+class Watcher:
+    """Remembers which topics changed, not how often, so a stalled reader costs no memory."""
+
+    def __init__(self, topics: Collection[str], tick: int) -> None:
+        self.topics = frozenset(topics)
+        # The hub's count of hints when this watcher last got one.
+        self.tick = tick
+        self._changed: set[str] = set()
+        self._woken = asyncio.Event()
+
+    def wake(self, topic: str, tick: int) -> None:
+        self.tick = tick
+        self._changed.add(topic)
+        self._woken.set()
+
+    async def wait(self, timeout: float) -> frozenset[str]:
+        """The topics that changed. After a quiet `timeout`, all of them: a hint may have been lost."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                await self._woken.wait()
+        changed, self._changed = self._changed, set()
+        self._woken.clear()
+        return frozenset(changed or self.topics)
+
+
+class Changes:
+    def __init__(self, redis: Redis) -> None:
+        self.tick = 0
+        self._process = new_id("prc")
+        self._watchers: dict[str, set[Watcher]] = {}
+        self._broadcast = Broadcast(backend=ReconnectingBackend(redis))
+        self._outbox = Outbox(self._publish)
+
+    async def __aenter__(self) -> Self:
+        await self._broadcast.connect()
+        self._listener = asyncio.create_task(self._listen())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._outbox.close()
+        self._listener.cancel()
+        await asyncio.wait([self._listener])
+        await self._broadcast.disconnect()
+
+    def announce(self, topics: Collection[str]) -> None:
+        """Watchers in this process hear at once, with or without Redis."""
+        self._wake(topics)
+        self._outbox.add(topics)
+
+    @contextmanager
+    def watch(self, topics: Collection[str]) -> Iterator[Watcher]:
+        watcher = Watcher(topics, self.tick)
+        for topic in watcher.topics:
+            self._watchers.setdefault(topic, set()).add(watcher)
+        try:
+            yield watcher
+        finally:
+            for topic in watcher.topics:
+                self._watchers[topic].remove(watcher)
+                if not self._watchers[topic]:
+                    del self._watchers[topic]
+
+    def _wake(self, topics: Iterable[str]) -> None:
+        self.tick += 1
+        for topic in topics:
+            for watcher in self._watchers.get(topic, ()):
+                watcher.wake(topic, self.tick)
+
+    async def _publish(self, topics: set[str]) -> None:
+        await self._broadcast.publish(CHANNEL, " ".join([self._process, *topics]))
+
+    async def _listen(self) -> None:
+        async with self._broadcast.subscribe(CHANNEL) as subscriber:
+            while True:
+                message = (await subscriber.get()).message
+                sender, *topics = message.split(" ")
+                if message == CONNECTED:
+                    self._wake(self._watchers)
+                elif sender != self._process:
+                    self._wake(topics)

@@ -1,0 +1,37 @@
+"""Sends to Redis in the background, so that no reply waits for it."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+
+from nightdesk.infra.redis import OUTAGES
+
+log = logging.getLogger(__name__)
+
+
+class Outbox:
+    """Gathers a burst into one send. A failed send is dropped: timers and sweeps make up for it."""
+
+    def __init__(self, send: Callable[[set[str]], Awaitable[None]]) -> None:
+        self._send = send
+        self._waiting: set[str] = set()
+        self._sender: asyncio.Task[None] | None = None
+
+    def add(self, items: Iterable[str]) -> None:
+        self._waiting.update(items)
+        if self._waiting and (self._sender is None or self._sender.done()):
+            self._sender = asyncio.create_task(self._drain())
+
+    async def close(self) -> None:
+        if self._sender:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._sender, timeout=1)
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, set()
+            try:
+                await self._send(batch)
+            except OUTAGES as error:
+                log.debug("Redis did not take %d hints: %s", len(batch), error)

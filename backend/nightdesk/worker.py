@@ -1,0 +1,118 @@
+"""The ARQ worker: which function does each kind of job, and how a job is carried out once."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from arq import Worker, func
+
+from nightdesk.domain.desk import Desk
+from nightdesk.domain.files.orphans import remove_orphans
+from nightdesk.domain.reports.automatic import write_automatic_report
+from nightdesk.domain.runs.lifecycle import RUN_ENDED
+from nightdesk.domain.upkeep.expiry import remove_expired
+from nightdesk.domain.workspaces.lifecycle import DELETE_FILES, delete_files
+from nightdesk.infra import database, jobs, redis
+
+log = logging.getLogger(__name__)
+
+HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
+    RUN_ENDED: write_automatic_report,
+    DELETE_FILES: delete_files,
+    "remove_expired": remove_expired,
+    "remove_orphans": remove_orphans,
+}
+PERIODS = {
+    "remove_expired": timedelta(hours=1),
+    "remove_orphans": timedelta(hours=6),
+}
+_SWEEP_SECONDS = 2
+
+
+class LeaseLost(Exception):
+    pass
+
+
+async def work(desk: Desk) -> None:
+    """Runs until it is cancelled, through restarts of Redis and PostgreSQL."""
+    async with desk.write() as uow:
+        for kind, every in PERIODS.items():
+            await jobs.repeat(uow.db, kind, every)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(_sweep(desk))
+        tasks.create_task(_take_jobs(desk))
+
+
+async def perform(desk: Desk, job_id: str) -> None:
+    async with desk.write() as uow:
+        job = await jobs.claim(uow.db, job_id)
+    if job is None:
+        return
+    renewal = asyncio.create_task(_keep_lease(desk, job))
+    try:
+        async with desk.write() as uow:
+            await HANDLERS[job.kind](uow, **job.arguments)
+            if not await jobs.complete(uow.db, job):
+                raise LeaseLost
+    except LeaseLost:
+        log.warning("Job %s was taken over by another worker", job.id)
+    except Exception as error:
+        log.exception("Job %s (%s) failed", job.id, job.kind)
+        # Admins see this, and an error's own text could quote a workspace that they may not.
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+        async with desk.write() as uow:
+            await jobs.fail(uow.db, job, cause)
+    finally:
+        renewal.cancel()
+
+
+async def _keep_lease(desk: Desk, job: jobs.Job) -> None:
+    while True:
+        await asyncio.sleep(jobs.LEASE.total_seconds() / 3)
+        with suppress(*database.OUTAGES):
+            async with desk.write() as uow:
+                await jobs.renew(uow.db, job)
+
+
+async def _sweep(desk: Desk) -> None:
+    """Hands ARQ what is due: retries, periodic work, and whatever Redis lost."""
+    while True:
+        with suppress(*database.OUTAGES):
+            async with desk.read() as uow:
+                desk.jobs.outbox.add(await jobs.due(uow.db))
+        await asyncio.sleep(_SWEEP_SECONDS)
+
+
+async def _take_jobs(desk: Desk) -> None:
+    async def perform_for_arq(_: dict[Any, Any], /, *job_ids: Any, **__: Any) -> None:
+        await perform(desk, *job_ids)
+
+    # ARQ's worker ends when Redis goes away, so it is built again.
+    while True:
+        worker = Worker(
+            [func(perform_for_arq, name="perform")],
+            redis_pool=desk.jobs.arq,
+            queue_name=jobs.QUEUE,
+            job_serializer=jobs.encode,
+            job_deserializer=json.loads,
+            handle_signals=False,
+            # Few enough to leave connections for an API in the same process.
+            max_jobs=8,
+            poll_delay=0.05,
+            job_timeout=timedelta(hours=6),
+            keep_result=0,
+            retry_jobs=False,
+        )
+        try:
+            await worker.async_run()
+        except redis.OUTAGES as error:
+            log.warning("The worker is waiting for Redis: %s", error)
+        finally:
+            for task in worker.tasks.values():
+                task.cancel()
+            await asyncio.gather(*worker.tasks.values(), return_exceptions=True)
+        await asyncio.sleep(1)

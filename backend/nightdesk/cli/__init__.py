@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from nightdesk.cli import scan, server_commands
+from nightdesk.cli import agent_commands, scan, server_commands
 
 app = typer.Typer(
     help="The desk where unattended AI agents report in.",
@@ -39,6 +39,11 @@ def _options(
 app.command()(server_commands.serve)
 app.command()(server_commands.worker)
 app.command()(server_commands.reset_password)
+# Options end at the command's first word, so the `--` before it may be left out.
+app.command(context_settings={"allow_interspersed_args": False})(agent_commands.run)
+app.command()(agent_commands.report)
+app.command()(agent_commands.issue)
+app.command()(agent_commands.flush)
 app.command()(scan.scan)
 
 

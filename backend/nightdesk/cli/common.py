@@ -1,5 +1,6 @@
 """What the commands share."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -12,7 +13,9 @@ DataDir = Annotated[
 
 
 def warn(message: str) -> None:
-    typer.echo(f"nightdesk: {' '.join(message.splitlines())}", err=True)
+    # With nowhere to write, the exit code must still be the right one.
+    with suppress(OSError):
+        typer.echo(f"nightdesk: {' '.join(message.splitlines())}", err=True)
 
 
 def fail(message: str) -> NoReturn:

@@ -6,10 +6,13 @@ import socket
 
 import typer
 
+from nightdesk.cli.common import warn
 from nightdesk.cli.hosting.listening import listen, local_url, serve_http
 from nightdesk.cli.hosting.stopping import run_stoppable
 from nightdesk.cli.hosting.stores import Stores, sole_use_of, started_stores
+from nightdesk.client.connection import Connection
 from nightdesk.client.credentials import Credentials, read_credentials, write_credentials
+from nightdesk.client.wrapper.spool import Spool
 from nightdesk.settings import Settings
 
 
@@ -35,8 +38,7 @@ async def _serve(
         if demo:
             typer.echo("Preparing the demo workspace...")
         welcome = await prepare(desk, known_token=known.token if known else None, demo=demo)
-        if welcome.token:
-            write_credentials(settings.data_dir, Credentials(url, welcome.token))
+        write_credentials(settings.data_dir, Credentials(url, welcome.token))
 
         def on_ready() -> None:
             # What start-up made lives for good, and walking it again makes every full collection a pause.
@@ -46,6 +48,7 @@ async def _serve(
             if welcome.sign_in_path:
                 lines.append(f"Sign in as {welcome.handle} (works once): {address}{welcome.sign_in_path}")
             typer.echo("\n".join([*lines, f"Its data is in {settings.data_dir}. Stop it with Ctrl-C."]))
+            Spool(settings.data_dir, Connection(url, welcome.token)).deliver_in_background(warn)
 
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(

@@ -14,7 +14,7 @@ from nightdesk.infra.errors import StartError
 from nightdesk.settings import Settings
 
 if TYPE_CHECKING:
-    from nightdesk.app import Desk
+    from nightdesk.domain.desk import Desk
 
 
 @dataclass(frozen=True, repr=False)

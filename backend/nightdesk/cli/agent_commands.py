@@ -1,0 +1,167 @@
+"""The commands that agents and scripts call. They go through the API."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nightdesk.cli.common import DataDir, fail, warn
+from nightdesk.client import Client, NightdeskError
+from nightdesk.client.client import IssueKind, IssueSeverity, ReportStatus, ReportType
+from nightdesk.client.connection import Connection
+from nightdesk.client.credentials import find_data_dir
+from nightdesk.client.excerpt import clip
+
+Agent = Annotated[
+    str | None, typer.Option(help="Who this is. An agent's or a run's token decides it.", metavar="NAME")
+]
+Workspace = Annotated[
+    str | None, typer.Option(help="Where the agent is. Default: the token's, else `default`.", metavar="SLUG")
+]
+IdempotencyKey = Annotated[
+    str | None, typer.Option(help="The same call with the same key counts once.", metavar="KEY")
+]
+
+LARGEST_REPORT = 10 * 1024 * 1024
+LONGEST_TITLE = 255
+# What stands before the first heading may be front matter or a code block, where `#` starts a comment.
+_NOT_PROSE = re.compile(r"\A---\n.*?^---$|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.DOTALL | re.MULTILINE)
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(\S.*)$|^ {0,3}(\S.*)\n {0,3}=+[ \t]*$", re.MULTILINE)
+
+
+def run(
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The command to run.")],
+    agent: Agent = None,
+    workspace: Workspace = None,
+    workflow: Annotated[str | None, typer.Option(help="What this is a run of.", metavar="NAME")] = None,
+    worker: Annotated[str | None, typer.Option(help="The worker that runs.", metavar="NAME")] = None,
+    timeout: Annotated[
+        str | None, typer.Option(help="Stop the command after this long: 90, 90s, 15m, 2h.", metavar="TIME")
+    ] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Run a command as a run. Its input, output, signals and exit code pass through."""
+    from nightdesk.client.wrapper.wrapping import wrap
+
+    names = {"agent": agent, "workspace": workspace, "workflow": workflow, "worker": worker}
+    seconds = None if timeout is None else _seconds(timeout)
+    raise typer.Exit(wrap(command, names=names, timeout=seconds, data_dir=find_data_dir(data_dir), warn=warn))
+
+
+def report(
+    file: Annotated[str, typer.Argument(help="A Markdown or text file in UTF-8, or - for standard input.")],
+    agent: Agent = None,
+    workspace: Workspace = None,
+    title: Annotated[
+        str | None, typer.Option(help="Default: the first heading, else the file's name.")
+    ] = None,
+    type: Annotated[ReportType, typer.Option(case_sensitive=False)] = "summary",
+    status: Annotated[ReportStatus, typer.Option(case_sensitive=False)] = "info",
+    summary: Annotated[str | None, typer.Option(help="One line for lists.")] = None,
+    metrics: Annotated[str | None, typer.Option(help="Figures, as a JSON object.", metavar="JSON")] = None,
+    idempotency_key: IdempotencyKey = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Submit a file as a report, and print its URL."""
+    content = _read(file)
+    title = title or title_of(content, "Report" if file == "-" else Path(file).stem)
+    with _told_plainly():
+        submitted = Client(agent=agent, workspace=workspace, data_dir=data_dir).submit_report(
+            title=title,
+            content=content,
+            type=type,
+            status=status,
+            summary=summary,
+            metrics=None if metrics is None else _json_object(metrics),
+            idempotency_key=idempotency_key,
+        )
+    typer.echo(submitted.view_url)
+
+
+def issue(
+    summary: Annotated[str, typer.Argument(help="One line that says what is wrong.")],
+    agent: Agent = None,
+    workspace: Workspace = None,
+    detail: Annotated[str | None, typer.Option(help="What happened, or - for standard input.")] = None,
+    kind: Annotated[IssueKind, typer.Option(case_sensitive=False)] = "other",
+    severity: Annotated[IssueSeverity, typer.Option(case_sensitive=False)] = "medium",
+    tool: Annotated[str | None, typer.Option(help="The tool that fails.", metavar="NAME")] = None,
+    idempotency_key: IdempotencyKey = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Put a problem in the operators' Inbox, and print its id."""
+    with _told_plainly():
+        filed = Client(agent=agent, workspace=workspace, data_dir=data_dir).report_issue(
+            summary=summary,
+            detail=(_read(detail) if detail == "-" else detail) or summary,
+            kind=kind,
+            severity=severity,
+            tool_name=tool,
+            idempotency_key=idempotency_key,
+        )
+    typer.echo(filed.id)
+
+
+def flush(
+    any_token: Annotated[
+        bool, typer.Option("--all", help="Also send runs made with other tokens, using this one.")
+    ] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Deliver the runs that were spooled while the server was away."""
+    from nightdesk.client.wrapper.spool import Spool
+
+    with _told_plainly():
+        spool = Spool(find_data_dir(data_dir), Connection.find(data_dir=data_dir))
+        typer.echo(f"Runs delivered: {spool.deliver(warn, any_token=any_token)}")
+    if others := spool.waiting(any_token=True):
+        typer.echo(f"Runs that wait for another token: {len(others)}")
+
+
+def title_of(content: str, fallback: str) -> str:
+    found = _HEADING.search(_NOT_PROSE.sub("", content.replace("\r\n", "\n")))
+    words = (found[1] or found[2]).split() if found else []
+    if words and not words[-1].strip("#"):
+        words.pop()
+    return clip(" ".join(words) or fallback, LONGEST_TITLE)
+
+
+def _read(file: str) -> str:
+    source = "Standard input" if file == "-" else file
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+            data = stream.read(LARGEST_REPORT + 1)
+        if len(data) > LARGEST_REPORT:
+            fail(f"{source} is over the limit of 10 MB.")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        fail(f"Cannot read {file}: {error.strerror}.")
+    except UnicodeDecodeError as error:
+        fail(f"{source} is not UTF-8 text: see byte {error.start}.")
+
+
+def _seconds(duration: str) -> float:
+    found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?)([smhd]?)", duration)
+    if not found or not float(found[1]):
+        raise typer.BadParameter("give a time above zero, such as 90, 90s, 15m or 2h", param_hint="--timeout")
+    return float(found[1]) * {"m": 60, "h": 3600, "d": 86_400}.get(found[2], 1)
+
+
+def _json_object(text: str) -> dict[str, object]:
+    with suppress(ValueError):
+        if isinstance(value := json.loads(text), dict):
+            return value
+    raise typer.BadParameter('give a JSON object, such as {"errors": 2}', param_hint="--metrics")
+
+
+@contextmanager
+def _told_plainly() -> Iterator[None]:
+    try:
+        yield
+    except (NightdeskError, OSError) as error:
+        fail(str(error))

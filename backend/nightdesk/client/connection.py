@@ -1,0 +1,127 @@
+"""Finds the server, and speaks GraphQL to it."""
+
+import json
+import os
+import re
+import time
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from nightdesk.client.credentials import FILE_NAME, find_data_dir, read_credentials
+from nightdesk.client.errors import NotConfigured, Refused, Unavailable
+
+Json = dict[str, Any]
+
+_FIRST_PAUSE_SECONDS = 0.25
+_CODES = {401: "UNAUTHENTICATED", 403: "FORBIDDEN", 413: "LIMIT_REACHED"}
+
+
+class Connection:
+    def __init__(self, url: str, token: str, *, timeout: float = 30, retries: int = 0) -> None:
+        if not re.fullmatch(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?(/[!-~]*)?", url):
+            raise NotConfigured("The server's URL must look like https://desk.example.com.")
+        if not re.fullmatch(r"[!-~]+", token):
+            raise NotConfigured("The token holds characters that no token has.")
+        self.url, self.token = url.rstrip("/"), token
+        self._timeout, self._retries = timeout, retries
+
+    @classmethod
+    def find(
+        cls,
+        url: str | None = None,
+        token: str | None = None,
+        data_dir: Path | str | None = None,
+        *,
+        timeout: float = 30,
+        retries: int = 0,
+    ) -> Self:
+        """What is given, else the environment, else the credentials that a server on this machine wrote."""
+        url = (url or os.environ.get("NIGHTDESK_URL", "")).strip()
+        token = (token or os.environ.get("NIGHTDESK_TOKEN", "")).strip()
+        if not token and "NIGHTDESK_RUN_ID" in os.environ:
+            # A wrapped command must not get the admin's rights just because its run has no token.
+            raise NotConfigured("This run has no token: it could not be started on the server.")
+        if not (url and token):
+            folder = find_data_dir(data_dir)
+            stored = read_credentials(folder)
+            if stored is None:
+                raise NotConfigured(
+                    f"Set NIGHTDESK_URL and NIGHTDESK_TOKEN: there is no readable {folder / FILE_NAME}."
+                )
+            if url and url.rstrip("/") != stored.url:
+                raise NotConfigured(f"Set NIGHTDESK_TOKEN: the one in {FILE_NAME} is for {stored.url} only.")
+            url, token = stored.url, token or stored.token
+        return cls(url, token, timeout=timeout, retries=retries)
+
+    def mutate(self, name: str, input: Json, selection: str = "") -> Json:
+        """The payload of a mutation. Its input holds an idempotency key, so it can be sent again."""
+        query = (
+            f"mutation($input: {name[0].upper()}{name[1:]}Input!) "
+            f"{{ {name}(input: $input) {{ {selection} userErrors {{ code field message }} }} }}"
+        )
+        payload: Json = self._persist(query, {"input": _given(input)})[name]
+        if problems := payload["userErrors"]:
+            message = "; ".join(problem["message"] for problem in problems)
+            raise Refused(problems[0]["code"], message, problems[0]["field"])
+        return payload
+
+    def _persist(self, query: str, variables: Json) -> Json:
+        for attempt in range(self._retries):
+            try:
+                return self.execute(query, variables)
+            except Unavailable:
+                time.sleep(_FIRST_PAUSE_SECONDS * 2**attempt)
+        return self.execute(query, variables)
+
+    def execute(self, query: str, variables: Json) -> Json:
+        try:
+            body = json.dumps({"query": query, "variables": variables}, allow_nan=False).encode()
+        except (TypeError, ValueError) as error:
+            raise Refused("INVALID", f"This cannot be sent as JSON: {error}") from None
+        status, content = self._post(body)
+        try:
+            reply = json.loads(content)
+        except ValueError:
+            reply = None
+        match reply:
+            case {"errors": [{"message": str(message)} as error, *_]}:
+                code = error.get("extensions", {}).get("code") or _CODES.get(status, "INVALID")
+                if status >= 500 or code in ("INTERNAL", "UNAVAILABLE"):
+                    raise Unavailable(f"Nightdesk at {self.url} had a fault: {message}")
+                raise Refused(code, message)
+            case {"data": dict(data)}:
+                return data
+        if status in _CODES:
+            raise Refused(
+                _CODES[status], f"{self.url} answered {status}: {content[:200].decode(errors='replace')}"
+            )
+        raise Unavailable(f"{self.url} answered with status {status}, and not as Nightdesk does.")
+
+    def _post(self, body: bytes) -> tuple[int, bytes]:
+        from http.client import HTTPException
+        from urllib import request
+
+        # No handler for redirects, and a proxy only as a tunnel for TLS: the token goes to this URL alone.
+        opener = request.OpenerDirector()
+        opener.add_handler(request.HTTPHandler())
+        if urlsplit(self.url).scheme == "https":
+            opener.add_handler(request.ProxyHandler())
+            opener.add_handler(request.HTTPSHandler())
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {self.token}"}
+        try:
+            with opener.open(
+                request.Request(f"{self.url}/graphql", body, headers), timeout=self._timeout
+            ) as reply:
+                return reply.status, reply.read()
+        except (OSError, HTTPException, OverflowError, UnicodeError) as error:
+            reason = getattr(error, "reason", error)
+            raise Unavailable(f"Cannot reach Nightdesk at {self.url}: {reason}") from error
+
+
+def new_key() -> str:
+    return os.urandom(16).hex()
+
+
+def _given(input: Json) -> Json:
+    return {name: value for name, value in input.items() if value is not None}

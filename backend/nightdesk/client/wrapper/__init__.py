@@ -1,0 +1,1 @@
+"""`nightdesk run`: any command, recorded as a run."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import strawberry
@@ -94,7 +94,7 @@ class Context:
     async def find(self, model: type[Guarded], id: str | None) -> Guarded | None:
         """The row, or None where there is none or the caller may not see it."""
         await self.actor()
-        return await self.load(_finder(model), id)
+        return await self.load(_FINDERS.setdefault(model, partial(_find, model)), id)
 
     def spend_content(self, size: int) -> None:
         self._content_bytes += size
@@ -104,9 +104,12 @@ class Context:
             )
 
 
-@cache
-def _finder(model: type[Guarded]) -> Finder[Guarded]:
-    return lambda uow, actor, ids: find_all(uow, actor, model, ids)
+# One a model, because loaders are told apart by their finder.
+_FINDERS: dict[type, Finder[Any]] = {}
+
+
+async def _find(model: type[Guarded], uow: Uow, actor: Actor, ids: Collection[str]) -> Sequence[Guarded]:
+    return await find_all(uow, actor, model, ids)
 
 
 Info = strawberry.Info[Context, None]

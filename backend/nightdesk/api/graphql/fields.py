@@ -3,9 +3,11 @@
 import inspect
 from collections.abc import Callable
 from enum import Enum
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar, dataclass_transform
 
 import strawberry
+
+T = TypeVar("T")
 
 
 def described(description: str) -> Any:
@@ -26,13 +28,14 @@ def streams(graphql_type: Any) -> Callable[[Any], Any]:
     )
 
 
-def object_type(cls: type[Any]) -> Any:
+@dataclass_transform(kw_only_default=True)
+def object_type(cls: type[T]) -> type[T]:
     return strawberry.type(cls, description=doc_of(cls))
 
 
 def later(name: str, feature: str, *, optional: bool = False, many: bool = False) -> Any:
     """A type of a feature that imports this one."""
-    reference: Any = Annotated[name, strawberry.lazy(f"nightdesk.api.graphql.features.{feature}")]  # type: ignore[valid-type]
+    reference: Any = Annotated[name, strawberry.lazy(f"nightdesk.api.graphql.features.{feature}")]
     return list[reference] if many else reference | None if optional else reference
 
 

@@ -1,5 +1,6 @@
 """GraphQL's input types are made from the domain's, so a field and its limit are stated once."""
 
+from dataclasses import is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
@@ -29,7 +30,7 @@ def values_of(value: Any) -> Any:
     """A GraphQL input as plain values. Null means the same as leaving a field out."""
     if isinstance(value, list):
         return [values_of(item) for item in value]
-    if hasattr(value, "__strawberry_definition__"):
+    if is_dataclass(value):
         given = vars(value).items()
         return {
             name: values_of(item) for name, item in given if item is not None and item is not strawberry.UNSET

@@ -64,7 +64,7 @@ class Pipeline(SchemaExtension):
         request_id = self.execution_context.context.request.state.request_id
         if isinstance(cause, Refusal):
             message, extensions = cause.message, {"code": cause.code.name}
-        elif isinstance(cause, RecursionError):
+        elif isinstance(cause, RecursionError) and error.path is None:
             message, extensions = "the query is nested too deeply", {"code": "LIMIT_REACHED"}
         elif cause is None or isinstance(cause, GraphQLError) or _is_about_the_request(error):
             message, extensions = error.message[:2000], {"code": "INVALID"} | (error.extensions or {})

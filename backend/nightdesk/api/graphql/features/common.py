@@ -27,6 +27,6 @@ class InWorkspace(Entity):
 
 async def view_url_of(row: models.InWorkspace, info: Info, section: str) -> str | None:
     workspace = await info.context.find(models.Workspace, row.workspace_id)
-    return workspace and info.context.site.url(
-        info.context.request, page_path(workspace, f"{section}/{row.id}")
-    )
+    if workspace is None:
+        return None
+    return info.context.site.url(info.context.request, page_path(workspace, f"{section}/{row.id}"))

@@ -1,3 +1,9 @@
+import "~/ui/styles/base.css";
 import { createRoot } from "react-dom/client";
+import { locale } from "~/lib/i18n";
+import { adoptLinkedOrganisation } from "~/lib/organisation";
+import { App } from "./App";
 
-createRoot(document.getElementById("root") as HTMLElement).render(<h1>Nightdesk</h1>);
+adoptLinkedOrganisation();
+document.documentElement.lang = locale;
+createRoot(document.getElementById("root") as HTMLElement).render(<App />);

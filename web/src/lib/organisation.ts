@@ -19,6 +19,7 @@ export function adoptLinkedOrganisation() {
 
 /** Loads the page afresh, so that nothing read as another user or organisation stays in memory. */
 export function restartIn(organisationId: string | null, path = "/inbox") {
-  ofThisTab.set(organisationId);
-  location.assign(path);
+  // It travels in the address, where a read that is still under way cannot overwrite it.
+  if (!organisationId) ofThisTab.set(null);
+  location.assign(organisationId ? `${path}?org=${organisationId}` : path);
 }

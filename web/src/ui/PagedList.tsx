@@ -1,10 +1,11 @@
 import { Fragment, type ReactNode } from "react";
 import type { LiveList } from "~/lib/live";
+import type { Node } from "~/lib/live/paging";
 import { ErrorState } from "./EmptyState";
 import { Loaded } from "./Loaded";
 import { WhenNear } from "./WhenNear";
 
-type Props<Item extends { id: string }> = {
+type Props<Item extends Node> = {
   list: LiveList<Item>;
   label: string;
   empty: ReactNode;
@@ -13,7 +14,7 @@ type Props<Item extends { id: string }> = {
 };
 
 /** Renders a `useLiveList`, with more as the reader scrolls. */
-export function PagedList<Item extends { id: string }>({ list, label, empty, children }: Props<Item>) {
+export function PagedList<Item extends Node>({ list, label, empty, children }: Props<Item>) {
   return (
     <Loaded live={list}>
       {({ nodes, pageInfo }) =>

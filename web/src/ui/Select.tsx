@@ -22,24 +22,3 @@ export function Select<Value extends string>({ options, onChange, ...rest }: Pro
     </span>
   );
 }
-
-type FilterProps = {
-  label: string;
-  any: string;
-  options: Record<string, string>;
-  value?: string;
-  onChange: (value: string) => void;
-};
-
-/** A select in a toolbar, which stands out while it narrows the list. */
-export function Filter({ label, any, options, value = "", onChange }: FilterProps) {
-  return (
-    <Select
-      aria-label={label}
-      data-filter={value ? "set" : "unset"}
-      options={{ "": any, ...options }}
-      value={value}
-      onChange={onChange}
-    />
-  );
-}

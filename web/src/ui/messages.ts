@@ -4,6 +4,8 @@ export const t = catalogue({
   "en-US": {
     cancel: "Cancel",
     close: "Close",
+    create: "Create",
+    done: "Done",
     copy: (what: string) => `Copy ${what}`,
     copied: "Copied",
     command: "command",

@@ -14,17 +14,20 @@ export class ApiError extends Error {
   readonly field?: string | null;
 
   constructor({ message, field }: UserError) {
-    super(message);
+    // The API's messages start in lower case, as they are also quoted inside sentences.
+    super(message.charAt(0).toUpperCase() + message.slice(1));
     this.field = field;
   }
 }
 
-function dataOf<Data>({ data, error }: OperationResult<Data>): Data {
-  if (data && !error) return data;
-  const fault = error?.graphQLErrors[0];
+export const isUnauthenticated = ({ error }: OperationResult) =>
+  error?.graphQLErrors.some(({ extensions }) => extensions.code === "UNAUTHENTICATED");
+
+export function dataOf<Data>(result: OperationResult<Data>): Data {
+  if (result.data && !result.error) return result.data;
   // The viewer is read again, and is then found to be signed out.
-  if (fault?.extensions.code === "UNAUTHENTICATED") announce(["VIEWER"]);
-  throw new ApiError({ message: fault?.message ?? t.unreachable });
+  if (isUnauthenticated(result)) announce(["VIEWER"]);
+  throw new ApiError({ message: result.error?.graphQLErrors[0]?.message ?? t.unreachable });
 }
 
 export async function query<Data, Variables extends AnyVariables>(

@@ -10,7 +10,10 @@ function pagesOf(all: Node[]): ReadPage<Node> {
     expect(first).toBeLessThanOrEqual(100);
     const rest = all.filter(({ id }) => after === null || Number(id) < Number(after));
     const nodes = rest.slice(0, first);
-    return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.id ?? null } };
+    return {
+      nodes,
+      pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.id.toString() ?? null },
+    };
   };
 }
 

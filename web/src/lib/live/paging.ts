@@ -1,4 +1,4 @@
-export type Node = { id: string };
+export type Node = { id: string | number };
 
 export type Connection<Item extends Node> = {
   nodes: Item[];

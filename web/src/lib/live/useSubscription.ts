@@ -16,7 +16,6 @@ export function useSubscription<Data, Variables extends AnyVariables>(
   const receive = useEffectEvent(onData);
   const payload = useEffectEvent(() => ({ query: stringifyDocument(document), variables: variables ?? {} }));
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the document and its variables
   useEffect(() => {
     let wanted = true;
     let timer: ReturnType<typeof setTimeout> | undefined;

@@ -1,4 +1,5 @@
-import { lazy, Suspense, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
+import { lazy } from "~/lib/lazy";
 import { printable } from "~/lib/text/printable";
 import { splitMarkdown } from "~/lib/text/splitMarkdown";
 import { ErrorBoundary } from "~/ui/ErrorBoundary";
@@ -6,11 +7,9 @@ import { Skeleton } from "~/ui/Skeleton";
 import { WhenNear } from "~/ui/WhenNear";
 import styles from "./Markdown.module.css";
 
-const loadParser = () => import("./Parsed");
-const Parsed = lazy(loadParser);
+const Parsed = lazy(() => import("./Parsed"), <Skeleton rows={4} />);
 
-/** Fetches the parser ahead of need. If that fails, rendering will say so. */
-export const preloadMarkdown = () => void loadParser().catch(() => {});
+export const preloadMarkdown = Parsed.preload;
 
 /** An agent's Markdown. A long text is parsed a piece at a time, as the reader gets to it. */
 export function Markdown({ text }: { text: string }) {
@@ -26,14 +25,12 @@ export function Markdown({ text }: { text: string }) {
 
   return (
     <div className={styles.markdown}>
-      <Suspense fallback={<Skeleton rows={4} />}>
-        {pieces.slice(0, count).map(({ text, plain, number }) => (
-          <ErrorBoundary key={number} fallback={() => <pre>{text}</pre>}>
-            {plain ? <pre>{text}</pre> : <Parsed text={text} />}
-          </ErrorBoundary>
-        ))}
-        {pieces.length > count && <WhenNear key={`after ${count}`} onNear={() => setCount(count + 1)} />}
-      </Suspense>
+      {pieces.slice(0, count).map(({ text, plain, number }) => (
+        <ErrorBoundary key={number} fallback={() => <pre>{text}</pre>}>
+          {plain ? <pre>{text}</pre> : <Parsed text={text} />}
+        </ErrorBoundary>
+      ))}
+      {pieces.length > count && <WhenNear key={`after ${count}`} onNear={() => setCount(count + 1)} />}
     </div>
   );
 }

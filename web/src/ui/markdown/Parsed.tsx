@@ -22,8 +22,8 @@ const components: Components = {
     ),
   // The page's own title stands above the text's headings.
   h1: ({ children }) => <h2 data-first-level>{children}</h2>,
-  // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a wide table
   table: ({ children }) => (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a wide table
     <div data-table tabIndex={0}>
       <table>{children}</table>
     </div>

@@ -1,0 +1,7 @@
+import { graphql, type ResultOf } from "~/lib/graphql";
+
+export const AgentFields = graphql(`
+  fragment Agent on Agent { id handle name description timezone createdAt retiredAt }
+`);
+
+export type Agent = ResultOf<typeof AgentFields>;

@@ -1,0 +1,38 @@
+import { useWorkspace } from "~/features/workspaces/workspace";
+import { graphql } from "~/lib/graphql";
+import { useLiveQuery } from "~/lib/live";
+import { paths } from "~/lib/paths";
+import { NotFound } from "~/ui/EmptyState";
+import { Loaded } from "~/ui/Loaded";
+import { Page } from "~/ui/Page";
+import { IssueCard, IssueCardFields } from "./IssueCard";
+import { t } from "./messages";
+
+const Issue = graphql(
+  `
+  query Issue($id: ID!) {
+    issue(id: $id) { ...IssueCard }
+  }
+`,
+  [IssueCardFields],
+);
+
+export default function IssuePage({ params: { id } }: { params: { id: string } }) {
+  const { slug } = useWorkspace();
+  const live = useLiveQuery(Issue, { id }, ["ISSUES"]);
+  return (
+    <Page title={t.issue} parent={{ href: paths.issues(slug), label: t.title }}>
+      <Loaded live={live}>
+        {({ issue }) =>
+          issue?.workspace.slug === slug ? (
+            <ul>
+              <IssueCard issue={issue} place="alone" />
+            </ul>
+          ) : (
+            <NotFound />
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

@@ -88,7 +88,7 @@ async def _sweep(desk: Desk) -> None:
 
 
 async def _take_jobs(desk: Desk) -> None:
-    async def perform_for_arq(_: dict[Any, Any], /, *job_ids: Any, **__: Any) -> None:
+    async def perform_for_arq(ctx: dict[Any, Any], *job_ids: Any, **__: Any) -> None:
         await perform(desk, *job_ids)
 
     # ARQ's worker ends when Redis goes away, so it is built again.

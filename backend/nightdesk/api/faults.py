@@ -9,7 +9,6 @@ from nightdesk.infra.database import is_outage
 log = logging.getLogger("nightdesk.api")
 
 
-
 class Fault(NamedTuple):
     code: str
     message: str

@@ -11,6 +11,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, event, func, select
 from sqlalchemy.exc import DBAPIError, DisconnectionError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
 
 from nightdesk.infra.errors import StartError
@@ -19,7 +20,9 @@ MIGRATIONS = Path(__file__).parent.parent / "migrations"
 _MIGRATION_LOCK = 0x6E69676874
 
 # What a call raises while the database is away.
-OUTAGES = (OSError, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError)
+OUTAGES = (OSError, PoolTimeout, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError)
+# PostgreSQL's classes for a lost connection, a deadlock, a lack of resources and a shutdown.
+_PASSING_SQL_STATES = ("08", "40", "53", "57")
 
 
 class Database:
@@ -75,6 +78,15 @@ async def _connect(dsn: str) -> "asyncpg.Connection[asyncpg.Record]":
     except OSError as error:
         # A socket that is gone would otherwise read as a missing file.
         raise ConnectionError(str(error) or "no answer") from error
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the same call may well succeed later."""
+    if isinstance(error, DBAPIError):
+        return error.connection_invalidated or (error.orig is not None and is_outage(error.orig))
+    return isinstance(error, ConnectionError | TimeoutError | PoolTimeout | asyncpg.InterfaceError) or str(
+        getattr(error, "sqlstate", "")
+    ).startswith(_PASSING_SQL_STATES)
 
 
 def _replace_if_closed(connection: Any, *_: object) -> None:

@@ -11,7 +11,7 @@ from nightdesk.domain.access.authentication import Credentials, authenticate
 from nightdesk.domain.access.rights import Actor
 from nightdesk.domain.desk import Desk, Subject, Uow
 from nightdesk.domain.refusals import NotFound
-from nightdesk.infra.database import OUTAGES
+from nightdesk.infra.database import is_outage
 
 log = logging.getLogger(__name__)
 
@@ -94,6 +94,8 @@ async def _through_outages(call: Callable[[], Awaitable[State]]) -> State:
     while True:
         try:
             return await call()
-        except OUTAGES as error:
+        except Exception as error:
+            if not is_outage(error):
+                raise
             log.warning("A subscription is waiting for the database: %s", type(error).__name__)
             await asyncio.sleep(1)

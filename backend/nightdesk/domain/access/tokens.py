@@ -82,7 +82,7 @@ async def revoke_tokens(uow: Uow, organisation_id: str, which: ColumnElement[boo
 
 
 async def list_tokens(
-    uow: Uow, actor: Actor, *which: ColumnElement[bool], **owner: str | None
+    uow: Uow, actor: Actor, /, *which: ColumnElement[bool], **owner: str | None
 ) -> Sequence[Token]:
     """The live tokens of an owner that `actor` manages, newest first."""
     query = select(Token).filter_by(**owner).where(*which, _managed(actor), Token.revoked_at.is_(None))

@@ -50,9 +50,8 @@ def _tool(dice: Random, name: str, input: str, output: str, failed: bool = False
 
 
 def _table(header: list[str], rows: list[list[object]]) -> str:
-    return "\n".join(
-        "| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows]
-    )
+    lines: list[list[Any]] = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
 def _sentinel(dice: Random, days_ago: int) -> Shift:

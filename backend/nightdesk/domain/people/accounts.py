@@ -48,7 +48,7 @@ async def add_user(uow: Uow, handle: str, name: str | None = None, password_hash
     row = insert(User).values(
         id=new_id("usr"), created_at=uow.now, handle=slug, name=name or handle, password_hash=password_hash
     )
-    user = await uow.db.scalar(row.on_conflict_do_nothing().returning(User))
+    user: User | None = await uow.db.scalar(row.on_conflict_do_nothing().returning(User))
     if user is None:
         raise Conflict(f"the handle `{slug}` is taken", field="handle")
     return user

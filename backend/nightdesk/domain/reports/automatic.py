@@ -1,6 +1,6 @@
 """The standup that Nightdesk writes for a run that ended with no report of its own."""
 
-from sqlalchemy import func, select
+from sqlalchemy import func, literal, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from nightdesk.domain.desk import Subject, Uow
@@ -52,7 +52,9 @@ async def write_automatic_report(uow: Uow, run_id: str) -> None:
 async def _output(uow: Uow, run: Run) -> str:
     """All that the run printed, or its head and tail."""
     printed = select(
-        func.string_agg(func.rtrim(Step.output, "\n"), aggregate_order_by("\n", Step.seq)).label("text")
+        func.string_agg(func.rtrim(Step.output, "\n"), aggregate_order_by(literal("\n"), Step.seq)).label(
+            "text"
+        )
     ).where(Step.run_id == run.id, Step.kind == StepKind.OUTPUT)
     text = printed.subquery().c.text
     kept = _HEAD_CHARACTERS + _TAIL_CHARACTERS

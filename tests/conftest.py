@@ -1,0 +1,78 @@
+"""One real server for the whole run, in the tests' own event loop. Each test gets organisations of its own."""
+
+import asyncio
+import socket
+from contextvars import ContextVar
+
+import httpx2
+import pytest
+import uvicorn
+from hypothesis import settings
+from sqlalchemy import event
+
+from nightdesk.app import create_app, open_desk
+from nightdesk.infra.embedded import postgres, valkey
+from nightdesk.worker import work
+from tests.support.caller import until
+from tests.support.cast import Cast
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("quick")
+
+IN_WORKER = ContextVar("in_worker", default=False)
+
+
+async def _work(desk):
+    IN_WORKER.set(True)
+    await work(desk)
+
+
+@pytest.fixture(scope="session")
+def stores(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("desk")
+    with postgres(folder) as database_url, valkey(folder) as redis_url:
+        yield {"database_url": database_url, "redis_url": redis_url, "data_dir": folder}
+
+
+@pytest.fixture(scope="session")
+async def desk(stores):
+    async with open_desk(**stores) as desk:
+        yield desk
+
+
+@pytest.fixture(scope="session")
+async def http(desk):
+    """A client for the API, which has a worker beside it. It keeps no cookies."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(create_app(desk, public_url=None), log_config=None, timeout_graceful_shutdown=1)
+    server = uvicorn.Server(config)
+    serving, working = asyncio.create_task(server.serve([listener])), asyncio.create_task(_work(desk))
+    await until(lambda: server.started)
+    async with httpx2.AsyncClient(
+        base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", timeout=60
+    ) as http:
+        http.cookies.jar.set_cookie = lambda _: None
+        yield http
+    server.should_exit = True
+    working.cancel()
+    await asyncio.wait([serving, working])
+
+
+@pytest.fixture
+async def cast(desk, http):
+    return await Cast.gather(desk, http)
+
+
+@pytest.fixture
+def statements(desk):
+    """The SQL that requests send from now on. The worker's is left out."""
+    sent = []
+
+    def record(_connection, _cursor, statement, *_):
+        if not IN_WORKER.get():
+            sent.append(statement)
+
+    event.listen(desk.database.engine.sync_engine, "before_cursor_execute", record)
+    yield sent
+    event.remove(desk.database.engine.sync_engine, "before_cursor_execute", record)

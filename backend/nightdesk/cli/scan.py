@@ -122,6 +122,8 @@ def _coloured(word: str) -> str:
 
 def _inert(text: str) -> str:
     """`text` with escapes for whatever could move the cursor, start a line or turn the writing direction."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
 
 
@@ -131,5 +133,7 @@ def _shortened(name: str) -> str:
 
 def _width(text: str) -> int:
     """In terminal columns."""
+    if text.isascii():
+        return len(text)
     letters = (letter for letter in text if not unicodedata.combining(letter))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)

@@ -117,7 +117,7 @@ class Folder:
 
         self.skipped = listing.skipped
         self.files = {
-            path: File(path, real, real in listing.personal, edited.get(real))
+            path: File(path, real, listing.is_personal(path), edited.get(real))
             for path, real in sorted(listing.real_paths.items())
         }
         # The paths that a format has read, which `find` passes over.
@@ -144,8 +144,8 @@ class Folder:
         return f"{path}/".startswith(f"{self.root}/")
 
     def lacks(self, path: str) -> bool:
-        """True only where that is certain: what lies outside the folder is never looked at."""
-        return self.contains(path) and path not in self.files and not os.path.lexists(path.replace("\0", ""))
+        """True only where that is certain, so never for a path outside the folder."""
+        return self.contains(path) and path not in self.files and not os.path.lexists(path)
 
     def in_another_case(self, path: str) -> File | None:
         return self._by_lowercase.get(path.lower())

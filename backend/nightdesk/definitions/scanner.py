@@ -36,7 +36,9 @@ def scan(
 def _outside_skills(folder: Folder, drafts: list[Draft]) -> list[Draft]:
     """An AGENTS.md or a workflow that a skill carries is its material, and no definition."""
     projects = {folder.root, *(draft.project for draft in drafts if draft.plugin)}
-    skills = {draft.file.parent for draft in drafts if draft.file.name == "SKILL.md"} - projects
+    skills = {
+        draft.file.parent for draft in drafts if draft.kind is Kind.SKILL and draft.file.name == "SKILL.md"
+    } - projects
     kept = []
     for draft in drafts:
         parent = draft.file.parent if draft.kind not in (Kind.SKILL, Kind.EVAL) else ""

@@ -31,7 +31,7 @@ MAX_NAME, MAX_MESSAGE, MAX_DESCRIPTION = 200, 500, 2000
 # An escape in JSON or YAML can spell these, and neither UTF-8 nor PostgreSQL can hold them.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # Known only by the word before them. In prose, nearly all of these are examples.
-_GUESSED_KINDS = {"password", "secret", "connection_string_password"}
+_GUESSED_KINDS = {"password", "secret", "bearer_token", "connection_string_password"}
 
 _Clean = Callable[[str], str]
 

@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec, Pattern
+from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 MAX_FOLDER_DEPTH = 100
 MAX_LINKED_FILES = 100_000
@@ -28,14 +29,16 @@ class Listing:
     """Paths are absolute, with forward slashes."""
 
     real_paths: dict[str, str] = field(default_factory=dict)
-    personal: set[str] = field(default_factory=set)
+    ignored: set[str] = field(default_factory=set)  # and listed all the same
     skipped: dict[str, str] = field(default_factory=dict)
     links: list[str] = field(default_factory=list)
 
-    def add(self, path: str, *, ignored: bool = False) -> None:
+    def add(self, path: str) -> None:
         self.real_paths[path] = path
-        if ignored or path.rpartition("/")[2] in _PERSONAL:
-            self.personal.add(path)
+
+    def is_personal(self, path: str) -> bool:
+        real = self.real_paths[path]
+        return real in self.ignored or any(each.rpartition("/")[2] in _PERSONAL for each in (path, real))
 
 
 def walk(root: str, exclude: Iterable[str]) -> Listing:
@@ -94,10 +97,10 @@ def _may_define(path: str) -> bool:
 
 
 def _patterns(lines: Iterable[str]) -> GitIgnoreSpec:
-    patterns: list[Pattern] = []
+    patterns = []
     for line in lines:
         with suppress(ValueError):  # as git does with a pattern that it cannot read
-            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+            patterns.append(GitIgnoreSpecPattern(line))
     return GitIgnoreSpec(patterns, backend="simple")
 
 
@@ -123,7 +126,8 @@ def _keep_personal(listing: Listing, ignored: str) -> None:
         file = Path(path)
         with suppress(OSError):
             if file.name in _PERSONAL_IF_IGNORED and file.is_file() and file.resolve() == file:
-                listing.add(path, ignored=True)
+                listing.add(path)
+                listing.ignored.add(path)
     if ignored not in listing.real_paths:
         listing.skipped[ignored] = _IGNORED
 

@@ -32,6 +32,7 @@ _SCRIPT = re.compile(
     r"""([\w./-]{1,200}\.(?:sh|bash|py|js|mjs|cjs|ts|rb|ps1|cmd))(?![\w.])"""
 )
 _PERMISSION = re.compile(r"[^\s()]++(?:\(.*\))?", re.DOTALL)
+_MAX_MATCHER_IN_NAME = 150
 _DECISIONS = "deny", "ask", "allow"
 
 
@@ -59,32 +60,38 @@ def hooks(whole: Draft) -> Iterator[Draft]:
     for event, line in events.repeated:
         whole.warn("repeated-key", f"`{event}` is set more than once, and only the last counts", line)
     seen: Counter[str] = Counter()
-    for event, groups in events.items():
-        if not isinstance(groups, list) or len(events.sections(event)) != len(groups):
-            yield _malformed(whole, event, Fields(events.line(event)), event)
-            continue
-        for group in events.sections(event):
-            matcher = group.text("matcher")
-            name = f"{event}({matcher})" if matcher and matcher != "*" else event
-            listed = isinstance(group.get("hooks"), list)
-            for handler in group.sections("hooks") if listed else [group]:
-                seen[name] += 1
-                numbered = f"{name} {seen[name]}" if seen[name] > 1 else name
-                yield (
-                    _hook(whole, event, numbered, handler)
-                    if listed
-                    else _malformed(whole, event, group, numbered)
-                )
+    for event in events:
+        for name, handler, well_placed in _handlers(events, event):
+            seen[name] += 1
+            numbered = f"{name} {seen[name]}" if seen[name] > 1 else name
+            draft = whole.split_off(Kind.GUARDRAIL, f"hooks.{numbered}", numbered, handler)
+            if well_placed:
+                _check_hook(draft, whole, event)
+            else:
+                draft.problem("bad-value", 'an event takes a list of {"matcher": ..., "hooks": [{...}]}')
+            yield draft
 
 
-def _malformed(whole: Draft, event: str, fields: Fields, name: str) -> Draft:
-    draft = whole.split_off(Kind.GUARDRAIL, f"hooks.{name}", name, fields)
-    draft.problem("bad-value", f'`{event}` must be a list of {{"matcher": …, "hooks": [handlers]}}')
-    return draft
+def _handlers(events: Fields, event: str) -> Iterator[tuple[str, Fields, bool]]:
+    """Each handler with its name, and whether it is one: else it is what stands in a handler's place."""
+    if not _is_list_of_objects(events[event]):
+        yield event, events.only(event), False
+        return
+    for group in events.sections(event):
+        matcher = group.text("matcher") or "*"
+        name = event if matcher == "*" or len(matcher) > _MAX_MATCHER_IN_NAME else f"{event}({matcher})"
+        if _is_list_of_objects(group.get("hooks")):
+            yield from ((name, handler, True) for handler in group.sections("hooks"))
+        else:
+            yield name, group, False
 
 
-def _hook(whole: Draft, event: str, name: str, handler: Fields) -> Draft:
-    draft = whole.split_off(Kind.GUARDRAIL, f"hooks.{name}", name, handler)
+def _is_list_of_objects(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(entry, Fields) for entry in value)
+
+
+def _check_hook(draft: Draft, whole: Draft, event: str) -> None:
+    handler = draft.fields
     if event not in _CAN_BLOCK:
         # New events keep coming, so an unknown one is not a problem.
         close = get_close_matches(event[:50], _CAN_BLOCK, n=1, cutoff=0.75)
@@ -104,4 +111,3 @@ def _hook(whole: Draft, event: str, name: str, handler: Fields) -> Draft:
     # Nothing waits for a hook that runs in the background.
     can_block = False if handler.flag("async") or handler.flag("asyncRewake") else _CAN_BLOCK.get(event)
     draft.facts = GuardrailFacts(can_block, event, enabled=not whole.fields.flag("disableAllHooks"))
-    return draft

@@ -11,6 +11,7 @@ from nightdesk.definitions.secret_names import variables
 # An entry of one of these names adjusts an agent that already has a description.
 _BUILT_IN = {"build", "plan", "general", "explore", "compaction", "title", "summary"}
 _DECISIONS = "allow", "ask", "deny"
+_COLOURS = "#RRGGBB", "primary", "secondary", "accent", "success", "warning", "error", "info"
 _HOMES = ".opencode", ".config/opencode"
 
 
@@ -36,10 +37,8 @@ def _config(file: File) -> Iterator[Draft]:
     for name in agents:
         yield _checked_agent(config.split_off(Kind.AGENT, f"agent.{name}", name, agents.section(name)))
     if fields.get("permission"):
-        alone = Fields(fields.line("permission"))
-        alone.put("permission", fields["permission"], alone.start)
-        draft = config.split_off(Kind.GUARDRAIL, "permission", "permission", alone)
-        draft.facts = GuardrailFacts(can_block=bool(_decisions(draft, alone, "permission") - {"allow"}))
+        draft = config.split_off(Kind.GUARDRAIL, "permission", "permission", fields.only("permission"))
+        draft.facts = GuardrailFacts(can_block=bool(_decisions(draft, fields, "permission") - {"allow"}))
         yield draft
 
 
@@ -49,6 +48,8 @@ def _checked_agent(draft: Draft) -> Draft:
         # Its docs call this required, but its schema takes an agent without one.
         draft.require("description", severity=Severity.WARNING)
     draft.choice("mode", ("primary", "subagent", "all"))
+    if not (fields.text("color") or "#").startswith("#"):
+        draft.choice("color", _COLOURS)
     draft.positive("steps", "maxSteps")
     if draft.parsed and fields.get("tools") is not None and not isinstance(fields["tools"], Fields):
         draft.problem(

@@ -27,8 +27,12 @@ class ParseError(Exception):
         self.line = line
 
 
+class OverLimitError(ParseError):
+    """Input that is refused for what it would cost, and that no repair may hide."""
+
+
 def too_deep(line: int) -> ParseError:
-    return ParseError(f"nested more than {MAX_NESTING} levels deep", line)
+    return OverLimitError(f"nested more than {MAX_NESTING} levels deep", line)
 
 
 class Fields(dict[str, object]):
@@ -55,6 +59,11 @@ class Fields(dict[str, object]):
     def section(self, key: str) -> "Fields":
         value = self.get(key)
         return value if isinstance(value, Fields) else Fields(self.line(key))
+
+    def only(self, key: str) -> "Fields":
+        alone = Fields(self.line(key))
+        alone.put(key, self[key], alone.start)
+        return alone
 
     def entries(self, key: str) -> list[object]:
         """A list's entries. A single value counts as a list of one."""

@@ -5,13 +5,14 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from nightdesk.definitions.parsing.fields import Fields, ParseError
+from nightdesk.definitions.parsing.fields import Fields, OverLimitError, ParseError
 from nightdesk.definitions.parsing.yaml_text import parse_yaml
 
 _OPENING = re.compile(r"---[ \t]*\n")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
 _LATE_OPENING = re.compile(r"\s*+(?:(?:#[^\n]*+|<!--[^\n]*+|```[^\n]*+)\s*+){0,3}(---)[ \t]*\n[\w-]+:")
 _ONE_LINE_FIELD = re.compile(r"^([\w-]++):[ \t]++([^\s|>].*+)$(?!\n++[ \t]++\S)", re.MULTILINE)
+_LIST_ENTRY = re.compile(r"""^[ \t]*+- ++["']?([^"'\n]++)""", re.MULTILINE)
 # A description that runs on over unindented lines holds `user:` and the like, so only real keys end it.
 _KNOWN_KEY = re.compile(
     r"^(name|description|tools|allowed-tools|model|color|globs|alwaysApply|applyTo|paths):", re.MULTILINE
@@ -47,6 +48,8 @@ def parse_frontmatter(text: str) -> Frontmatter:
     block = text[opening.end() : closing.start()]
     try:
         return Frontmatter(State.VALID, _fields(block), closing.end())
+    except OverLimitError as error:
+        return Frontmatter(State.BROKEN, _split_on_known_keys(block), closing.end(), error)
     except ParseError as error:
         try:
             repaired = _fields(_ONE_LINE_FIELD.sub(_quoted_if_needed, block))
@@ -72,10 +75,8 @@ def _fields(block: str) -> Fields:
 def _quoted_if_needed(line: re.Match[str]) -> str:
     try:
         parse_yaml(line[0])
-    except ParseError as error:
-        # Quotes would hide these two, not mend them.
-        if not error.reason.startswith(("nested", "its aliases")):
-            return f"{line[1]}: {json.dumps(line[2].rstrip(), ensure_ascii=False)}"
+    except ParseError:
+        return f"{line[1]}: {json.dumps(line[2].rstrip(), ensure_ascii=False)}"
     return line[0]
 
 
@@ -84,6 +85,8 @@ def _split_on_known_keys(block: str) -> Fields:
     before, *rest = _KNOWN_KEY.split(block)
     line = 2 + before.count("\n")
     for key, value in zip(rest[::2], rest[1::2], strict=True):
-        fields.put(key, value.strip() if key == "description" else value.partition("\n")[0].strip(), line)
+        first, _, below = value.partition("\n")
+        entries = _LIST_ENTRY.findall(below)
+        fields.put(key, value.strip() if key == "description" else first.strip() or entries, line)
         line += value.count("\n")
     return fields

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import yaml
 
-from nightdesk.definitions.parsing.fields import MAX_NESTING, Fields, ParseError, too_deep
+from nightdesk.definitions.parsing.fields import MAX_NESTING, Fields, OverLimitError, ParseError, too_deep
 
 MAX_ALIASED_SIZE = 4 * 2**20
 
@@ -26,7 +26,11 @@ def parse_yaml(text: str, first_line: int = 1) -> object:
         # With an unclosed quote or a missing colon, the parser stops well past the line to mend.
         unfinished = (error.context or "").startswith(("while scanning", "while parsing a flow"))
         mark = error.context_mark if unfinished and "tab" not in str(error.problem) else error.problem_mark
-        raise ParseError(str(error.problem), first_line + (mark.line if mark else 0)) from None
+        line = first_line + (mark.line if mark else 0)
+        # The parser reads ahead, so it can meet its own limit before the builder meets ours.
+        if "nesting depth" in str(error.problem):
+            raise too_deep(line) from None
+        raise ParseError(str(error.problem), line) from None
     except yaml.reader.ReaderError as error:
         line = first_line + text.encode().count(b"\n", 0, error.position)
         raise ParseError(error.reason, line) from None
@@ -98,7 +102,7 @@ class _Builder:
         self._size += size
         self._aliased_size += size
         if self._aliased_size > MAX_ALIASED_SIZE:
-            raise ParseError(
+            raise OverLimitError(
                 f"its aliases expand to more than {MAX_ALIASED_SIZE >> 20} MiB", self._line(event)
             )
         return value

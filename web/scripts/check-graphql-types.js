@@ -1,10 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 
-// With its output piped, gql.tada prints the types instead of writing them.
-const fresh = execFileSync("gql.tada", ["generate", "output"], { encoding: "utf8" });
+const COMMITTED = "src/lib/graphql/schema.d.ts";
 
-if (fresh.trim() !== readFileSync("src/lib/graphql/schema.d.ts", "utf8").trim()) {
-  console.error("src/lib/graphql/schema.d.ts is behind schema.graphql. Run `npm run generate` in web/.");
-  process.exit(1);
+const folder = mkdtempSync(join(tmpdir(), "nightdesk-types-"));
+try {
+  const fresh = join(folder, "schema.d.ts");
+  execFileSync("gql.tada", ["generate", "output", "--output", fresh]);
+  if (readFileSync(fresh, "utf8") !== readFileSync(COMMITTED, "utf8")) {
+    console.error(`${COMMITTED} is behind schema.graphql. Run \`npm run generate\` in web/.`);
+    process.exitCode = 1;
+  }
+} finally {
+  rmSync(folder, { recursive: true });
 }

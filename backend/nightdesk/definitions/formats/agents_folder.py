@@ -19,8 +19,9 @@ from nightdesk.definitions.model import (
 )
 from nightdesk.definitions.parsing.fields import Fields
 from nightdesk.definitions.parsing.markdown import first_table, summary
-from nightdesk.definitions.schedules import check_cron, check_timezone, is_cron
+from nightdesk.definitions.schedules import check_cron, check_timezone
 from nightdesk.definitions.secret_names import github_secrets, variables
+from nightdesk.infra.schedules import is_cron
 
 _GATES = "before_agent", "after_agent"
 _CASE_COLUMNS = "ID", "Prompt", "Output"

@@ -8,8 +8,9 @@ from nightdesk.definitions.folder import File, Folder, join
 from nightdesk.definitions.model import Kind, Tool, WorkerFacts, WorkflowFacts
 from nightdesk.definitions.parsing.fields import Fields
 from nightdesk.definitions.parsing.frontmatter import parse_frontmatter
-from nightdesk.definitions.schedules import check_cron, check_timezone, is_cron
+from nightdesk.definitions.schedules import check_cron, check_timezone
 from nightdesk.definitions.secret_names import github_secrets
+from nightdesk.infra.schedules import is_cron
 
 _TRIGGER = re.compile(r"""^["']?(?:on|redirect)["']?:""", re.MULTILINE)
 _IN_WORDS = re.compile(r"(?:hourly|daily|weekly|bi-weekly|tri-weekly|monthly|every)\b")

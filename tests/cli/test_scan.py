@@ -81,6 +81,11 @@ def test_file_text_cannot_drive_the_terminal(run, options):
     assert output.replace("\n", "").isprintable()
 
 
+def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path):
+    result = CliRunner(charset="cp1252").invoke(app, ["scan", str(write(tmp_path, {AGENT: named("門")}))])
+    assert (result.exit_code, "\\u9580" in result.stdout) == (0, True)
+
+
 def test_other_commands_do_not_pay_for_the_scanner():
     code = "import sys, nightdesk.cli; sys.exit('nightdesk.definitions' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

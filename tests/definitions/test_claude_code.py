@@ -163,6 +163,10 @@ def test_settings_are_strict_json(one, text, reason):
     assert reason in item.findings[0].message
 
 
+def test_empty_settings_are_not_passed_in_silence(scanned):
+    assert found(scanned({SETTINGS: "\n"}).support_files[0]) == [("warning", "empty", 1)]
+
+
 def test_an_edit_to_one_part_leaves_the_version_of_the_others(scanned):
     before = by_name(scanned({SETTINGS: hook("Stop") | {"permissions": {"deny": ["Read"]}}}))
     after = by_name(scanned({SETTINGS: {"permissions": {"deny": ["Read", "Edit"]}} | hook("Stop")}))

@@ -1,6 +1,7 @@
 """`nightdesk scan`: a folder's definitions and what is wrong with them, with no server."""
 
 import json
+import sys
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -63,7 +64,9 @@ def scan(
             _remarks(result, verbose),
             _totals(result, verbose),
         )
-        typer.echo("\n\n".join(filter(None, map("\n".join, sections))))
+        report = "\n\n".join(filter(None, map("\n".join, sections)))
+        # A pipe on Windows is not UTF-8, and cannot take every name.
+        typer.echo(report.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
         if not result.items and not loose:
             typer.echo("For a collection of agents outside any tool's folder, add --loose.")
     if any(finding.severity is definitions.Severity.PROBLEM for _, finding in result.findings):

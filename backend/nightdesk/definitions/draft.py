@@ -1,6 +1,7 @@
 """An item while its format reads it. No method raises, whatever the file holds: each records a finding."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -15,6 +16,7 @@ from nightdesk.definitions.parsing.toml_text import parse_toml
 from nightdesk.definitions.parsing.yaml_text import parse_yaml
 
 UNCHECKED = "unchecked"
+_NO_BREAK_SPACE = re.compile("^\xa0|[:=]\xa0")
 
 
 class Leniency(Enum):
@@ -112,7 +114,7 @@ class Draft:
         strict, source = leniency is Leniency.STRICT, self.file.source
         refusal = Severity.WARNING if leniency is Leniency.LOADS_ANYWAY else Severity.PROBLEM
         if front.error:
-            message, line = f"frontmatter is not valid YAML ({front.error.reason})", front.error.line
+            message, line = f"frontmatter is not valid YAML ({self._cause(front.error)})", front.error.line
             outcome = ", so it loads without its fields" if refusal is Severity.WARNING else ""
             if front.state is State.BROKEN:
                 self.parsed = False
@@ -143,17 +145,31 @@ class Draft:
 
     def _read(self, language: str, parse: Callable[[str], object]) -> Fields:
         if not self.text.strip():
+            if self.parsed:
+                self.warn("empty", "the file is empty")
             return self.fields
         try:
             value = parse(self.text)
         except ParseError as error:
-            self.problem("syntax", f"not valid {language}: {error.reason}", error.line)
+            self.problem("syntax", f"not valid {language}: {self._cause(error)}", error.line)
         else:
             if value is None or isinstance(value, Fields):
                 return self._adopt(value or Fields(), Severity.WARNING)
             self.problem("syntax", f"expected {language} keys and values at the top level")
         self.parsed = False
         return self.fields
+
+    def _cause(self, error: ParseError) -> str:
+        """The parser's reason, unless the line shows a cause that is hard to see or to guess from it."""
+        lines = self.text.split("\n")
+        line = lines[min(error.line, len(lines)) - 1]
+        if line.startswith("```"):
+            return "a Markdown code fence was pasted with it"
+        if line.startswith("\t") and "cannot start any token" in error.reason:
+            return "indent with spaces, not tabs"
+        if any(_NO_BREAK_SPACE.search(near) for near in lines[max(0, error.line - 2) : error.line]):
+            return "a no-break space stands for a plain one"
+        return error.reason
 
     def _adopt(self, fields: Fields, if_repeated: Severity) -> Fields:
         self.fields = fields

@@ -27,12 +27,15 @@ from nightdesk.domain.refusals import Refusal
 from nightdesk.infra import redis
 from nightdesk.infra.changes import Changes
 from nightdesk.infra.database import Database
+from nightdesk.infra.encryption import Vault
 from nightdesk.infra.files import FileStore
 from nightdesk.infra.jobs import JobQueue
 
 
 @asynccontextmanager
-async def open_desk(*, database_url: str, redis_url: str, data_dir: Path) -> AsyncIterator[Desk]:
+async def open_desk(
+    *, database_url: str, redis_url: str, data_dir: Path, secret_key: str | None = None
+) -> AsyncIterator[Desk]:
     """Connects and migrates. Raises `StartError` where it cannot."""
     async with AsyncExitStack() as stack:
         database = Database(database_url)
@@ -43,7 +46,11 @@ async def open_desk(*, database_url: str, redis_url: str, data_dir: Path) -> Asy
         jobs = JobQueue(client)
         stack.push_async_callback(jobs.outbox.close)
         yield Desk(
-            database, FileStore(data_dir / "files"), await stack.enter_async_context(Changes(client)), jobs
+            database,
+            FileStore(data_dir / "files"),
+            await stack.enter_async_context(Changes(client)),
+            jobs,
+            Vault(data_dir / "secret.key", secret_key),
         )
 
 

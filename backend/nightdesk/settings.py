@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from nightdesk.infra.encryption import SHORTEST_KEY
 from nightdesk.infra.errors import StartError
 
 
@@ -18,6 +19,7 @@ class Settings(BaseSettings):
     public_url: str | None = None
     database_url: str | None = Field(None, repr=False)
     redis_url: str | None = Field(None, repr=False)
+    secret_key: str | None = Field(None, min_length=SHORTEST_KEY, repr=False)
     binaries_dir: Path | None = None
 
     @field_validator("public_url")

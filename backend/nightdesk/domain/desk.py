@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from nightdesk.infra import clock
 from nightdesk.infra.changes import Changes
 from nightdesk.infra.database import Database
+from nightdesk.infra.encryption import Vault
 from nightdesk.infra.files import FileStore
 from nightdesk.infra.ids import new_id
 from nightdesk.infra.jobs import Job, JobQueue
@@ -37,6 +38,7 @@ class Desk:
     files: FileStore
     changes: Changes
     jobs: JobQueue
+    vault: Vault
     reads: SharedReads = field(default_factory=SharedReads)
 
     @asynccontextmanager

@@ -1,6 +1,7 @@
 from tests.api.access.matrix import (
     ANY_PERSON,
     ANY_RECORDER,
+    OPERATORS,
     READERS,
     REVIEWERS,
     mutation,
@@ -26,5 +27,7 @@ CASES = [
     mutation("issueReport", ANY_RECORDER, lambda _: ISSUE | {"kind": "API"}),
     mutation("issueResolve", REVIEWERS, issue("issueId")),
     mutation("issueReopen", REVIEWERS, issue("id")),
+    mutation("agentPause", OPERATORS, lambda cast: {"agentId": cast.colleague.id}),
+    mutation("agentResume", OPERATORS, lambda cast: {"id": cast.colleague.id}),
     tool("report_issue", ANY_RECORDER, lambda _: ISSUE | {"kind": "api"}),
 ]

@@ -22,11 +22,17 @@ class Stores:
     database_url: str
     redis_url: str
     data_dir: Path
+    secret_key: str | None
 
     def open_desk(self) -> AbstractAsyncContextManager["Desk"]:
         from nightdesk.app import open_desk
 
-        return open_desk(database_url=self.database_url, redis_url=self.redis_url, data_dir=self.data_dir)
+        return open_desk(
+            database_url=self.database_url,
+            redis_url=self.redis_url,
+            data_dir=self.data_dir,
+            secret_key=self.secret_key,
+        )
 
 
 @contextmanager
@@ -54,6 +60,7 @@ def started_stores(settings: Settings) -> Iterator[Stores]:
             or servers.enter_context(embedded.postgres(folder, _show, binaries=binaries)),
             settings.redis_url or servers.enter_context(embedded.valkey(folder, _show, binaries=binaries)),
             folder,
+            settings.secret_key,
         )
 
 
@@ -71,6 +78,7 @@ def running_stores(settings: Settings) -> Iterator[Stores]:
             settings.database_url or paths.enter_context(embedded.running_postgres(folder)),
             settings.redis_url or paths.enter_context(embedded.running_valkey(folder)),
             folder,
+            settings.secret_key,
         )
 
 

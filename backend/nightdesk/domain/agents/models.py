@@ -4,7 +4,7 @@ from sqlalchemy import UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from nightdesk.domain.access.models import InWorkspace
-from nightdesk.infra.tables import BYTEWISE, Table, belongs_to
+from nightdesk.infra.tables import BYTEWISE, Table, belongs_to, refers_to
 
 
 class Agent(InWorkspace):
@@ -21,6 +21,12 @@ class Agent(InWorkspace):
     description: Mapped[str | None]
     timezone: Mapped[str] = mapped_column(default="UTC")
     retired_at: Mapped[datetime | None]
+    paused_at: Mapped[datetime | None]
+    pause_reason: Mapped[str | None]
+    # Null where Nightdesk paused it.
+    paused_by_id: Mapped[str | None] = refers_to("users")
+    # When its last pause ended. Nothing was expected of it during the pause.
+    resumed_at: Mapped[datetime | None]
 
 
 class IdempotencyKey(Table):

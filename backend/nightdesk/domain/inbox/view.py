@@ -29,14 +29,14 @@ async def read_inbox(uow: Uow, actor: Actor) -> Inbox:
     shown = func.hashtext(func.concat(Issue.id, Issue.updated_at, Agent.name, Workspace.name))
     totals = (
         select(func.count(), func.sum(shown))
-        .join_from(Issue, Agent)
+        .outerjoin_from(Issue, Agent)
         .join(Workspace, Workspace.id == Issue.workspace_id)
     )
     return Inbox(*(await uow.db.execute(totals.where(_waiting(actor)))).one())
 
 
 async def inbox_issues(uow: Uow, actor: Actor) -> Sequence[Issue]:
-    newest = select(Issue).where(_waiting(actor)).order_by(Issue.created_at.desc(), Issue.id.desc())
+    newest = select(Issue).where(_waiting(actor)).order_by(Issue.opened_at.desc(), Issue.id.desc())
     return (await uow.db.scalars(newest.limit(MAX_ISSUES))).all()
 
 

@@ -1,23 +1,22 @@
 from typing import Annotated
 
-from sqlalchemy import func, select
-
-from nightdesk.domain.access.rights import Actor, fetch, lock_workspace
+from nightdesk.domain.access.rights import Actor, fetch
 from nightdesk.domain.agents.idempotency import Idempotent, earlier_result
-from nightdesk.domain.desk import Subject, Uow
+from nightdesk.domain.desk import Uow
 from nightdesk.domain.inputs import Text
-from nightdesk.domain.issues.models import Issue, IssueKind, IssueSeverity, IssueStatus
-from nightdesk.domain.refusals import LimitReached
+from nightdesk.domain.issues.grouping import Sighting, record
+from nightdesk.domain.issues.models import Issue, IssueKind, IssueSeverity, Occurrence
 from nightdesk.domain.runs.joining import InRun, agent_and_run
 from nightdesk.infra.ids import new_id
 
-MAX_OPEN_ISSUES = 100
+MAX_SUMMARY = 200
+MAX_DETAIL = 4000
 
 
 class IssueReportInput(InRun, Idempotent):
-    summary: Annotated[str, Text(200)]
+    summary: Annotated[str, Text(MAX_SUMMARY)]
     """One line that says what is wrong."""
-    detail: Annotated[str, Text(4000)]
+    detail: Annotated[str, Text(MAX_DETAIL)]
     """What you tried, what happened, and what a person could do about it."""
     kind: IssueKind
     """tool_failure: a tool fails. truncated: a reply was cut off. api: an API gives errors."""
@@ -28,32 +27,21 @@ class IssueReportInput(InRun, Idempotent):
 
 
 async def report_issue(uow: Uow, actor: Actor, input: IssueReportInput) -> Issue:
-    """Files an issue, which stays in the operators' Inbox until it is resolved."""
+    """Files an issue, which stays in the operators' Inbox until it is resolved.
+    A repeat counts on the issue that it repeats, and reopens it where it was resolved."""
     agent, run = await agent_and_run(uow, actor, input)
-    issue_id = new_id("iss")
-    if earlier_id := await earlier_result(uow, agent.id, "issue_report", input, issue_id):
-        return await fetch(uow, actor, Issue, earlier_id)
-
-    await lock_workspace(uow, agent.workspace_id)
-    open_issues = select(func.count()).where(
-        Issue.workspace_id == agent.workspace_id, Issue.status == IssueStatus.OPEN
-    )
-    if (await uow.db.scalar(open_issues) or 0) >= MAX_OPEN_ISSUES:
-        raise LimitReached(
-            f"this workspace is at its limit of {MAX_OPEN_ISSUES} open issues; "
-            "wait for an operator to resolve some"
-        )
-    issue = Issue(
-        **input.model_dump(include={"summary", "detail", "kind", "severity"}),
-        id=issue_id,
-        created_at=uow.now,
-        updated_at=uow.now,
+    occurrence_id = new_id("occ")
+    if earlier_id := await earlier_result(uow, agent.id, "issue_report", input, occurrence_id):
+        return await fetch(uow, actor, Issue, (await uow.db.get_one(Occurrence, earlier_id)).issue_id)
+    sighting = Sighting(
+        id=occurrence_id,
         workspace_id=agent.workspace_id,
         agent=agent,
         run_id=run.id if run else None,
-        status=IssueStatus.OPEN,
-        tool_name=input.tool_name or None,
+        kind=input.kind,
+        severity=input.severity,
+        summary=input.summary,
+        detail=input.detail,
+        tool_name=(input.tool_name or "").strip() or None,
     )
-    uow.db.add(issue)
-    uow.changed(Subject.ISSUES, agent.workspace_id, actor.organisation_id)
-    return issue
+    return await record(uow, actor.organisation_id, sighting)

@@ -11,7 +11,7 @@ from nightdesk.domain.runs.joining import rows_of_runs
 
 def list_issues(actor: Actor, workspace_id: str, status: IssueStatus | None) -> Listing[Issue]:
     issues = select(Issue).where(visible(actor, Issue, workspace_id))
-    return Listing(issues.filter_by(status=status) if status else issues, (Issue.created_at, Issue.id))
+    return Listing(issues.filter_by(status=status) if status else issues, (Issue.opened_at, Issue.id))
 
 
 async def issues_of_runs(uow: Uow, actor: Actor, run_ids: Collection[str]) -> Sequence[Issue]:

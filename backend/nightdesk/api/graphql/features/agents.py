@@ -4,13 +4,16 @@ from datetime import datetime
 import strawberry
 
 from nightdesk.api.graphql.context import Info
+from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.common import InWorkspace
 from nightdesk.api.graphql.features.tokens import Token
 from nightdesk.api.graphql.fields import described, later, object_type, resolves
 from nightdesk.api.graphql.mutations import Payload, mutation, result
 from nightdesk.domain.access.models import Token as TokenRow
+from nightdesk.domain.access.models import User as UserRow
 from nightdesk.domain.access.models import Workspace
-from nightdesk.domain.agents import models, roster
+from nightdesk.domain.agents import models, pausing, roster
+from nightdesk.domain.people.accounts import find_users
 from nightdesk.domain.runs.models import Run
 from nightdesk.domain.runs.reading import latest_runs
 
@@ -24,6 +27,15 @@ class Agent(InWorkspace):
     description: str | None = described("What it is for.")
     timezone: str = described("The zone of the times in its file names.")
     retired_at: datetime | None = described("Null while it may report.")
+    paused_at: datetime | None = described("Null unless it is paused.")
+    pause_reason: str | None = described("Why it is paused.")
+    resumed_at: datetime | None = described("When its last pause ended.")
+
+    @resolves(User | None)
+    @staticmethod
+    async def paused_by(root: models.Agent, info: Info) -> UserRow | None:
+        """Null unless it is paused, and where Nightdesk paused it."""
+        return await info.context.load(find_users, root.paused_by_id)
 
     @resolves(later("Run", "runs", optional=True))
     @staticmethod
@@ -70,3 +82,5 @@ class Mutation:
     agent_update = mutation(roster.update_agent, AgentPayload)
     agent_retire = mutation(roster.retire_agent, AgentPayload)
     agent_restore = mutation(roster.restore_agent, AgentPayload)
+    agent_pause = mutation(pausing.pause_agent, AgentPayload)
+    agent_resume = mutation(pausing.resume_agent, AgentPayload)

@@ -27,7 +27,16 @@ expose(IssueKind, IssueSeverity, IssueStatus)
 class Issue(InWorkspace):
     """A problem that needs a person. An agent sees only its own."""
 
-    agent: Agent = described("Who has the problem.")
+    reporter: Agent = strawberry.field(
+        name="agent",
+        description="Who has the problem. For one of the workspace itself, a stand-in named Nightdesk.",
+    )
+    agent_id: strawberry.ID | None = described("Null for a problem of the workspace itself.")
+    cause: str | None = described("What Nightdesk raised it for. Null where an agent filed it.")
+    signature: str = described("Equal for the same problem, whichever agent has it.")
+    is_regression: bool = described("Whether it came back after it was resolved.")
+    opened_at: datetime = described("When it was first reported, or last came back. Lists go by this.")
+    last_seen_at: datetime = described("When it was last reported. `createdAt` is when it was first.")
     kind: IssueKind = described("What kind of problem it is.")
     severity: IssueSeverity = described("How urgent it is.")
     status: IssueStatus = described("Whether it is still open.")

@@ -25,7 +25,7 @@ async def store_new(uow: Uow, workspace_id: str, stem: str, extension: str, cont
     path, number = f"{stem}.{extension}", 1
     while not await claim(uow, workspace_id, path, len(content)):
         alike = select(func.count()).where(
-            File.workspace_id == workspace_id, File.path.between(f"{stem}-", f"{stem}-:")
+            File.workspace_id == workspace_id, File.path >= f"{stem}-", File.path < f"{stem}-:"
         )
         number = max(number + 1, (await uow.db.scalar(alike) or 0) + 2)
         path = f"{stem}-{number}.{extension}"

@@ -1,10 +1,16 @@
 import { X } from "lucide-react";
-import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { type PointerEvent, type ReactNode, useLayoutEffect, useRef } from "react";
 import { Button } from "./Button";
 import styles from "./Dialog.module.css";
 import { t } from "./messages";
 
 type Props = { title: string; onClose: () => void; children: ReactNode };
+
+/** A press on the backdrop has the dialog as its target, but so does one on its scrollbar. */
+function isOnBackdrop({ target, currentTarget, clientX, clientY }: PointerEvent) {
+  const { left, right, top, bottom } = currentTarget.getBoundingClientRect();
+  return target === currentTarget && (clientX < left || clientX > right || clientY < top || clientY > bottom);
+}
 
 /** A native modal, open for as long as it is rendered. The browser traps the focus and gives it back. */
 export function Modal({
@@ -29,8 +35,7 @@ export function Modal({
       data-placement={placement}
       aria-label={title}
       onClose={(event) => event.target === ref.current && onClose()}
-      // Content fills the element, so a press on the element itself is on its backdrop.
-      onPointerDown={(event) => event.target === ref.current && onClose()}
+      onPointerDown={(event) => isOnBackdrop(event) && onClose()}
     >
       {children}
     </dialog>

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { t } from "~/app/messages";
 import { PasswordPrompt } from "~/features/access/PasswordPrompt";
@@ -17,6 +17,7 @@ import { WORKSPACE_PLACES } from "./places";
 import styles from "./Shell.module.css";
 import { ShortcutsDialog } from "./ShortcutsDialog";
 import { Sidebar } from "./Sidebar";
+import { useScrollReset } from "./useScrollReset";
 
 const Changes = graphql(`
   subscription Changes($workspaceId: ID) {
@@ -46,8 +47,7 @@ export function Shell({ children }: { children: ReactNode }) {
   });
 
   // A report opens over its list, which stays where it was.
-  const screen = path.replace(/\/rep_\w+$/, "");
-  useEffect(() => void scrollTo(0, 0), [screen]);
+  useScrollReset(path.replace(/\/rep_\w+$/, ""));
 
   const sidebar = <Sidebar workspace={workspace} inboxCount={inboxCount} onHelp={() => setHelping(true)} />;
   return (

@@ -16,7 +16,7 @@ export const t = catalogue({
     setPassword: "Set a password",
     savePassword: "Save password",
     passwordSaved: "Password saved",
-    passwordPrompt: "You signed in with a one-time link. A password lets you sign in again.",
+    passwordPrompt: "You will need a password to sign in again.",
     passwordDialogHint: (handle: string) => `You will sign in with it and your handle, ${handle}.`,
     later: "Remind me later",
     linkExpired: "That sign-in link was already used, or has expired.",

@@ -1,4 +1,13 @@
-import { ArrowUpRight, Check, ChevronsUp, ChevronUp, CircleCheck, Minus, RotateCcw } from "lucide-react";
+import {
+  ArrowUpRight,
+  Check,
+  ChevronsUp,
+  ChevronUp,
+  CircleCheck,
+  Folder,
+  Minus,
+  RotateCcw,
+} from "lucide-react";
 import { type KeyboardEvent, useRef } from "react";
 import { Link } from "wouter";
 import { AgentLink } from "~/features/agents/AgentName";
@@ -72,6 +81,7 @@ export function IssueCard({ issue, place }: { issue: ResultOf<typeof IssueCardFi
           <AgentLink agent={issue.agent} slug={slug} />
           {place === "inbox" && (
             <Link href={paths.issues(slug)}>
+              <Folder />
               <WorkspaceName workspace={issue.workspace} />
             </Link>
           )}

@@ -69,6 +69,8 @@ export function Grading({ report }: { report: ResultOf<typeof GradingFields> }) 
           maxLength={4000}
           value={draft ?? report.gradeNotes ?? ""}
           onChange={(event) => setDraft(event.target.value)}
+          // Closing the viewer must not lose what was typed.
+          onBlur={() => draft !== undefined && grade && save(grade)}
         />
         {draft !== undefined && grade && (
           <Button variant="primary" onClick={() => save(grade)}>

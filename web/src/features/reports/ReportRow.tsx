@@ -28,7 +28,7 @@ export function ReportRow({ report, href, showAgent }: Props) {
       detail={printable(report.summary ?? "")}
     >
       {showAgent && (
-        <Cell width={140}>
+        <Cell width={156}>
           <AgentName agent={report.agent} />
         </Cell>
       )}

@@ -30,7 +30,7 @@ export const t = catalogue({
     exitCode: "Exit code",
     workflow: (name: string) => `Workflow: ${name}`,
     worker: (name: string) => `Worker: ${name}`,
-    failedAt: (step: string) => `Failed at ${step}`,
+    failedAt: (step: string) => `Failed at the step “${step}”`,
     command: "Command",
     result: "Result",
     findings: "Findings",

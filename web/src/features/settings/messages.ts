@@ -51,7 +51,7 @@ export const t = catalogue({
     failures: plural({ one: "# failure", other: "# failures" }),
     nextTry: "Next try",
 
-    workspaceHint: (slug: string) => `Commands and addresses call it ${slug}.`,
+    workspaceHint: (slug: string) => `Commands and addresses call it “${slug}”.`,
     operators: "Operators",
     operatorsHint:
       "Its issues reach their Inbox, and they manage its agents. Admins also manage these settings.",

@@ -12,7 +12,7 @@ export const t = catalogue({
     visibilities: { OPEN: "Open: every member", PRIVATE: "Private: only its operators" },
     private: "Private",
     demo: "Demo",
-    demoNotice: "This is the demo workspace. Its agents and their activity are made up.",
+    demoNotice: "This is a demo. Its agents and their work are made up.",
     removeDemo: "Remove demo",
     deleted: (name: string) => `${name} was deleted`,
   },

@@ -19,7 +19,9 @@ export function useCurrentWorkspace(): Workspace | undefined {
   const [, params] = useRoute("/w/:slug/*?");
   const named = workspaces.find(({ slug }) => slug === params?.slug);
   useEffect(() => named && lastVisited.set(named.id), [named]);
-  return named ?? workspaces.find(({ id }) => id === lastVisited.get()) ?? workspaces[0];
+  const last = workspaces.find(({ id }) => id === lastVisited.get());
+  // On a first visit, the demo is where there is something to see.
+  return named ?? last ?? workspaces.find(({ isDemo }) => isDemo) ?? workspaces[0];
 }
 
 export const WorkspaceContext = createContext<Workspace | null>(null);

@@ -9,13 +9,21 @@ const t = catalogue({ "en-US": { unreachable: "Nightdesk cannot be reached." } }
 type UserError = { message: string; field?: string | null };
 type Payload = { userErrors: readonly UserError[] };
 
+/** The API writes "newPassword must be…", for programmers. */
+function asSentence(message: string, field?: string | null) {
+  const words =
+    field && message.startsWith(field)
+      ? message.replace(field, field.replace(/[A-Z]/g, " $&").toLowerCase())
+      : message;
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
 /** A fault or a refusal, in words that can be shown. A refusal may name the input field at fault. */
 export class ApiError extends Error {
   readonly field?: string | null;
 
   constructor({ message, field }: UserError) {
-    // The API's messages start in lower case, as they are also quoted inside sentences.
-    super(message.charAt(0).toUpperCase() + message.slice(1));
+    super(asSentence(message, field));
     this.field = field;
   }
 }

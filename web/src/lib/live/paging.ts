@@ -22,18 +22,20 @@ export async function readMore<Item extends Node>(
   return { ...page, nodes: [...list.nodes, ...page.nodes] };
 }
 
-/** Reads from the top, past whatever has arrived, until the list reaches as far down as `shown` did. */
-export async function readAgain<Item extends Node>(read: ReadPage<Item>, shown: readonly Item[]) {
-  const known = new Set(shown.map(({ id }) => id));
+/**
+ * Reads from the top, past whatever has arrived, until the list reaches as far down as the rows to keep did.
+ * It asks for those again after the first page, as the reader may have scrolled meanwhile.
+ */
+export async function readAgain<Item extends Node>(read: ReadPage<Item>, toKeep: () => readonly Item[]) {
+  let list = await read(Math.min(Math.max(toKeep().length, PAGE_SIZE), MAX_PAGE_SIZE), null);
+  const kept = new Set(toKeep().map(({ id }) => id));
 
-  function missingFrom({ nodes }: Connection<Item>) {
-    const firstKnown = nodes.findIndex(({ id }) => known.has(id));
-    const arrivals = Math.min(firstKnown === -1 ? nodes.length : firstKnown, MAX_ARRIVALS);
-    return shown.length ? arrivals + shown.length - nodes.length : 0;
+  function missing() {
+    const firstKept = list.nodes.findIndex(({ id }) => kept.has(id));
+    const arrivals = Math.min(firstKept === -1 ? list.nodes.length : firstKept, MAX_ARRIVALS);
+    return arrivals + kept.size - list.nodes.length;
   }
 
-  let list = await read(Math.min(Math.max(shown.length, PAGE_SIZE), MAX_PAGE_SIZE), null);
-  while (list.pageInfo.hasNextPage && missingFrom(list) > 0)
-    list = await readMore(read, list, missingFrom(list));
+  while (list.pageInfo.hasNextPage && missing() > 0) list = await readMore(read, list, missing());
   return list;
 }

@@ -24,7 +24,7 @@ export function useLiveList<Data, Variables extends PageVariables, Item extends 
 
   // At the top of the page only the first rows are being read, so a tab left open all night does not grow.
   const { update, ...live } = useLive<Connection<Item>>(key, subjects, (shown) =>
-    readAgain(read, scrollY > 0 && shown ? shown.nodes : []),
+    readAgain(read, () => (scrollY > 0 && shown ? shown.nodes : [])),
   );
   return { ...live, loadMore: () => update((shown) => readMore(read, shown)) };
 }

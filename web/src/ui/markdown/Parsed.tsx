@@ -1,6 +1,8 @@
+import { Square, SquareCheck } from "lucide-react";
 import { memo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { StatusIcon } from "~/ui/Badge";
 import { t } from "~/ui/messages";
 
 const EXTERNAL = { target: "_blank", rel: "noopener noreferrer nofollow" };
@@ -29,7 +31,11 @@ const components: Components = {
     </div>
   ),
   input: ({ checked }) => (
-    <input type="checkbox" checked={checked} disabled aria-label={checked ? t.taskDone : t.taskOpen} />
+    <StatusIcon
+      tone={checked ? "good" : "neutral"}
+      icon={checked ? SquareCheck : Square}
+      label={checked ? t.taskDone : t.taskOpen}
+    />
   ),
 };
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from nightdesk.cli import app
+from nightdesk.cli.commands import app
 from tests.definitions.folders import EVERY_FORMAT, TOKEN, markdown, named, write
 
 AGENT = ".claude/agents/porter.md"

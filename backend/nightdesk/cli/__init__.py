@@ -1,51 +1,15 @@
-"""The `nightdesk` command.
+"""The `nightdesk` command."""
 
-`nightdesk run` stands before every wrapped job, so a command imports what is slow inside its own body.
-"""
-
-from typing import Annotated
-
-import typer
-
-from nightdesk.cli import agent_commands, scan, server_commands
-
-app = typer.Typer(
-    help="The desk where unattended AI agents report in.",
-    no_args_is_help=True,
-    add_completion=False,
-    # Plain text: it is read in cron mail and CI logs as often as in a terminal.
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        typer.echo(f"nightdesk {version('nightdesk')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    pass
-
-
-app.command()(server_commands.serve)
-app.command()(server_commands.worker)
-app.command()(server_commands.reset_password)
-# Options end at the command's first word, so the `--` before it may be left out.
-app.command(context_settings={"allow_interspersed_args": False})(agent_commands.run)
-app.command()(agent_commands.report)
-app.command()(agent_commands.issue)
-app.command()(agent_commands.flush)
-app.command()(scan.scan)
+import sys
 
 
 def main() -> None:
+    # `run` stands before every wrapped job, and Typer alone takes longer to load than all of the wrapper.
+    if sys.argv[1:2] == ["run"]:
+        from nightdesk.cli.run import run
+
+        sys.exit(run(sys.argv[2:]))
+
+    from nightdesk.cli.commands import app
+
     app(prog_name="nightdesk")

@@ -10,12 +10,14 @@ from typing import Annotated
 
 import typer
 
-from nightdesk.cli.common import DataDir, fail, warn
+from nightdesk.cli.messages import fail, warn
+from nightdesk.cli.options import DataDir
 from nightdesk.client import Client, NightdeskError
 from nightdesk.client.client import IssueKind, IssueSeverity, ReportStatus, ReportType
 from nightdesk.client.connection import Connection
 from nightdesk.client.credentials import find_data_dir
 from nightdesk.client.excerpt import clip
+from nightdesk.client.wrapper.spool import Spool
 
 Agent = Annotated[
     str | None, typer.Option(help="Who this is. An agent's or a run's token decides it.", metavar="NAME")
@@ -32,25 +34,6 @@ LONGEST_TITLE = 255
 # What stands before the first heading may be front matter or a code block, where `#` starts a comment.
 _NOT_PROSE = re.compile(r"\A---\n.*?^---$|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(\S.*)$|^ {0,3}(\S.*)\n {0,3}=+[ \t]*$", re.MULTILINE)
-
-
-def run(
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The command to run.")],
-    agent: Agent = None,
-    workspace: Workspace = None,
-    workflow: Annotated[str | None, typer.Option(help="What this is a run of.", metavar="NAME")] = None,
-    worker: Annotated[str | None, typer.Option(help="The worker that runs.", metavar="NAME")] = None,
-    timeout: Annotated[
-        str | None, typer.Option(help="Stop the command after this long: 90, 90s, 15m, 2h.", metavar="TIME")
-    ] = None,
-    data_dir: DataDir = None,
-) -> None:
-    """Run a command as a run. Its input, output, signals and exit code pass through."""
-    from nightdesk.client.wrapper.wrapping import wrap
-
-    names = {"agent": agent, "workspace": workspace, "workflow": workflow, "worker": worker}
-    seconds = None if timeout is None else _seconds(timeout)
-    raise typer.Exit(wrap(command, names=names, timeout=seconds, data_dir=find_data_dir(data_dir), warn=warn))
 
 
 def report(
@@ -114,8 +97,6 @@ def flush(
     data_dir: DataDir = None,
 ) -> None:
     """Deliver the runs that were spooled while the server was away."""
-    from nightdesk.client.wrapper.spool import Spool
-
     with _told_plainly():
         spool = Spool(find_data_dir(data_dir), Connection.find(data_dir=data_dir))
         typer.echo(f"Runs delivered: {spool.deliver(warn, any_token=any_token)}")
@@ -143,13 +124,6 @@ def _read(file: str) -> str:
         fail(f"Cannot read {file}: {error.strerror}.")
     except UnicodeDecodeError as error:
         fail(f"{source} is not UTF-8 text: see byte {error.start}.")
-
-
-def _seconds(duration: str) -> float:
-    found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?)([smhd]?)", duration)
-    if not found or not float(found[1]):
-        raise typer.BadParameter("give a time above zero, such as 90, 90s, 15m or 2h", param_hint="--timeout")
-    return float(found[1]) * {"m": 60, "h": 3600, "d": 86_400}.get(found[2], 1)
 
 
 def _json_object(text: str) -> dict[str, object]:

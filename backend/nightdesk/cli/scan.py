@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nightdesk.cli.common import warn
+from nightdesk.cli.messages import warn
 
 if TYPE_CHECKING:
     from nightdesk.definitions import Scan

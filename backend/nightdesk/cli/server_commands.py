@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nightdesk.cli.common import DataDir, fail
+from nightdesk.cli.messages import fail
+from nightdesk.cli.options import DataDir
 from nightdesk.client.credentials import find_data_dir
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ import socket
 
 import typer
 
-from nightdesk.cli.common import warn
 from nightdesk.cli.hosting.listening import listen, local_url, serve_http
 from nightdesk.cli.hosting.stopping import run_stoppable
 from nightdesk.cli.hosting.stores import Stores, sole_use_of, started_stores
+from nightdesk.cli.messages import warn
 from nightdesk.client.connection import Connection
 from nightdesk.client.credentials import Credentials, read_credentials, write_credentials
 from nightdesk.client.wrapper.spool import Spool

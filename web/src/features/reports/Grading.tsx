@@ -1,4 +1,4 @@
-import { useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { graphql, mutate, type ResultOf } from "~/lib/graphql";
 import { useHotkeys } from "~/lib/useHotkeys";
 import { Button } from "~/ui/Button";
@@ -43,6 +43,10 @@ export function Grading({ report }: { report: ResultOf<typeof GradingFields> }) 
     return saving.current;
   }
 
+  // Closing the viewer must not lose what was typed.
+  const saveDraft = useEffectEvent(() => draft !== undefined && grade && save(grade));
+  useEffect(() => () => void saveDraft(), []);
+
   useHotkeys(Object.fromEntries(GRADES.map((star) => [star, () => save(star)])), { inDialog: true });
 
   return (
@@ -69,8 +73,6 @@ export function Grading({ report }: { report: ResultOf<typeof GradingFields> }) 
           maxLength={4000}
           value={draft ?? report.gradeNotes ?? ""}
           onChange={(event) => setDraft(event.target.value)}
-          // Closing the viewer must not lose what was typed.
-          onBlur={() => draft !== undefined && grade && save(grade)}
         />
         {draft !== undefined && grade && (
           <Button variant="primary" onClick={() => save(grade)}>

@@ -17,6 +17,10 @@ test("a long report is cut between blocks and loses nothing", () => {
   expect(texts.join("")).toBe(source);
 });
 
+test("many short lines are cut too", () => {
+  expect([...splitMarkdown("- a\n".repeat(3000))].length).toBeGreaterThan(4);
+});
+
 test("a long code block stays code in every piece", () => {
   const texts = textsOf(`~~~\n${"# not a heading\n\n".repeat(50)}~~~\n`, 100);
   expect(texts.length).toBeGreaterThan(2);
@@ -32,6 +36,7 @@ test("a long table repeats its header", () => {
 
 test.each([
   ["one endless line", "x".repeat(100_000)],
+  ["a vast table", `${"|a".repeat(500)}\n${"|-".repeat(500)}\n${"x\n".repeat(500)}`],
   ["deep nesting", "> ".repeat(5000)],
   ["a thicket of marks", "*a [".repeat(3000)],
 ])("%s is not parsed", (_, source) => {

@@ -2,16 +2,28 @@
 export type Piece = { text: string; plain: boolean };
 
 const PIECE_LENGTH = 16_000;
+const PIECE_LINES = 400;
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 const DEEP_NESTING = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){24}/m;
 const MAX_MARKS_IN_A_PARAGRAPH = 1500;
+const MAX_CELLS_IN_A_TABLE = 8000;
+
+/** Short rows are padded to the header's width, so a little text can make a vast table. */
+function cellsIn(block: string) {
+  const lines = block.split("\n");
+  return lines.length * Math.max(...lines.map((line) => line.split("|").length));
+}
 
 /** The parser's time grows with the square of nesting, and of the inline marks in one paragraph. */
 function isCostly(text: string) {
   const paragraphs = text.split(/\n(?=\n|\s{0,8}(?:\||[-*] |\d+\. ))/);
   const marksIn = (paragraph: string) => paragraph.match(/[*~[\]]|\b_|_\b/g)?.length ?? 0;
-  return DEEP_NESTING.test(text) || paragraphs.some((part) => marksIn(part) > MAX_MARKS_IN_A_PARAGRAPH);
+  return (
+    DEEP_NESTING.test(text) ||
+    text.split("\n\n").some((block) => cellsIn(block) > MAX_CELLS_IN_A_TABLE) ||
+    paragraphs.some((part) => marksIn(part) > MAX_MARKS_IN_A_PARAGRAPH)
+  );
 }
 
 /**
@@ -20,6 +32,7 @@ function isCostly(text: string) {
  */
 export function* splitMarkdown(source: string, length = PIECE_LENGTH): Generator<Piece> {
   let text = "";
+  let lines = 0;
   let previous = "";
   let fence = "";
   let tableHeader = "";
@@ -27,6 +40,7 @@ export function* splitMarkdown(source: string, length = PIECE_LENGTH): Generator
   function* cut() {
     if (text.trim()) yield { text, plain: isCostly(text) };
     text = fence ? `${fence}\n` : tableHeader;
+    lines = 0;
   }
 
   for (const [line] of source.matchAll(/[^\n]*\n|[^\n]+/g)) {
@@ -37,8 +51,10 @@ export function* splitMarkdown(source: string, length = PIECE_LENGTH): Generator
       continue;
     }
     const startsBlock = !fence && previous.trim() === "" && /^\S/.test(line);
-    if (text.length >= (startsBlock ? length : 1.5 * length)) yield* cut();
+    const fullness = Math.max(text.length / length, lines / PIECE_LINES);
+    if (fullness >= (startsBlock ? 1 : 1.5)) yield* cut();
     text += line;
+    lines += 1;
 
     const marks = FENCE.exec(line)?.[1];
     if (fence) fence = marks?.startsWith(fence) && line.trim() === marks ? "" : fence;

@@ -12,6 +12,7 @@ from arq import Worker, func
 
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.files.orphans import remove_orphans
+from nightdesk.domain.health.tallies import merge_tallies
 from nightdesk.domain.reports.automatic import write_automatic_report
 from nightdesk.domain.runs.lifecycle import RUN_ENDED
 from nightdesk.domain.upkeep.expiry import remove_expired
@@ -23,10 +24,12 @@ log = logging.getLogger(__name__)
 HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
     RUN_ENDED: write_automatic_report,
     DELETE_FILES: delete_files,
+    "merge_tallies": merge_tallies,
     "remove_expired": remove_expired,
     "remove_orphans": remove_orphans,
 }
 PERIODS = {
+    "merge_tallies": timedelta(seconds=30),
     "remove_expired": timedelta(hours=1),
     "remove_orphans": timedelta(hours=6),
 }

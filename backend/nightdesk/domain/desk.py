@@ -19,13 +19,15 @@ from nightdesk.infra.shared_reads import SharedReads
 
 
 class Subject(StrEnum):
-    """What changed. ACCESS covers people, workspaces, rosters and tokens."""
+    """What changed. ACCESS covers people, workspaces, rosters and tokens; HEALTH, signals and evals."""
 
     ACCESS = auto()
     AGENTS = auto()
     RUNS = auto()
     REPORTS = auto()
     ISSUES = auto()
+    ITEMS = auto()
+    HEALTH = auto()
 
     def topic(self, scope_id: str) -> str:
         """The topic for this subject within a workspace, an organisation or a user."""

@@ -72,6 +72,6 @@ def _read(key: Key, text: str) -> object:
         return datetime.fromisoformat(text)
     if kind is int and 0 <= int(text) < 2**31:
         return int(text)
-    if kind is str and is_id(text):
+    if kind is str and (text.isprintable() if key.key == "slug" else is_id(text)):
         return text
     raise ValueError(text)

@@ -17,6 +17,7 @@ from nightdesk.domain.desk import Desk, Uow
 from nightdesk.domain.refusals import Forbidden, LimitReached, Unauthenticated
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 P = ParamSpec("P")
 Finder = Callable[[Uow, Actor, Collection[str]], Awaitable[Sequence[T]]]
 
@@ -32,7 +33,7 @@ class Context:
     credentials: Credentials
     connection_params: dict[str, Any] | None = None
     _actor: Actor | None = field(default=None, init=False)
-    _loaders: dict[Hashable, DataLoader[str, list[Any]]] = field(default_factory=dict, init=False)
+    _loaders: dict[Hashable, DataLoader[Any, Any]] = field(default_factory=dict, init=False)
     _content_bytes: int = field(default=0, init=False)
 
     @property
@@ -86,10 +87,23 @@ class Context:
 
             # No cache: a subscription would be served the rows of its last event.
             self._loaders[finder, by] = DataLoader(batch, cache=False)
-        return await self._loaders[finder, by].load(key)
+        rows: list[T] = await self._loaders[finder, by].load(key)
+        return rows
 
     async def load(self, finder: Finder[T], key: str | None, by: str = "id") -> T | None:
         return next(iter(await self.load_all(finder, by, key)), None) if key else None
+
+    async def gather(self, reader: Callable[[Uow, Collection[K]], Awaitable[T]], key: K) -> T:
+        """One call of `reader` with all the keys asked for at once: rows that the caller already holds."""
+        if reader not in self._loaders:
+
+            async def batch(keys: list[K]) -> list[T]:
+                async with self.desk.read() as uow:
+                    return [await reader(uow, set(keys))] * len(keys)
+
+            self._loaders[reader] = DataLoader(batch, cache=False)
+        answer: T = await self._loaders[reader].load(key)
+        return answer
 
     async def find(self, model: type[Guarded], id: str | None) -> Guarded | None:
         """The row, or None where there is none or the caller may not see it."""

@@ -9,17 +9,21 @@ from nightdesk.api.graphql.features import (
     accounts,
     agents,
     changes,
+    health,
     inbox,
     issues,
+    items,
     organisations,
     reports,
     runs,
+    signals,
     tokens,
     workspaces,
 )
 from nightdesk.api.graphql.pipeline import Pipeline
 
 FEATURES = [accounts, organisations, workspaces, agents, tokens, runs, reports, issues, inbox, changes]
+FEATURES += [items, signals, health]
 
 
 class Schema(strawberry.Schema):

@@ -31,6 +31,8 @@ class Run(InWorkspace):
         Index(None, "workspace_id", "started_at", "id"),
         Index(None, "workspace_id", "status", "started_at", "id"),
         Index(None, "agent_id", "started_at", "id"),
+        Index(None, "workspace_id", "workflow", "started_at", "id", postgresql_where="workflow IS NOT NULL"),
+        Index(None, "workspace_id", "worker", "started_at", "id", postgresql_where="worker IS NOT NULL"),
     )
     private_to_agent = True
 

@@ -11,6 +11,7 @@ from nightdesk.domain.desk import Uow
 from nightdesk.domain.inputs import Count, Dollars, Id, Input, Text, Time
 from nightdesk.domain.refusals import LimitReached
 from nightdesk.domain.runs.models import FindingSeverity, Run, RunAccount, Step, StepKind
+from nightdesk.domain.signals.recording import Signals, add_signals
 
 MAX_STEPS = 100_000
 MAX_STEPS_A_CALL = 10_000
@@ -59,6 +60,8 @@ class RunUpdateInput(Usage, Idempotent):
     steps: Annotated[list[StepInput], Field(max_length=MAX_STEPS_A_CALL)] = []
     findings: Annotated[list[FindingInput], Field(max_length=MAX_FINDINGS)] = []
     actions: Annotated[list[ActionInput], Field(max_length=MAX_ACTIONS)] = []
+    signals: Signals = []
+    """Uses, denials and the like, each for the item that it names."""
     result: LongText | None = None
     """The final answer, in Markdown."""
     model: Label | None = None
@@ -82,6 +85,7 @@ async def record_progress(uow: Uow, run: Run, input: RunUpdateInput) -> None:
     if input.cost_usd is not None:
         run.cost_usd, account.states_cost = input.cost_usd, True
     uow.db.add(account)
+    await add_signals(uow, run.agent, run.id, input.signals)
 
     if input.steps:
         await _append(uow, run, input.steps)

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import strawberry
 
 from nightdesk.api.graphql.context import Info
-from nightdesk.api.graphql.features import agents, issues, reports, runs
+from nightdesk.api.graphql.features import agents, health, issues, items, reports, runs
 from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.common import Entity
 from nightdesk.api.graphql.features.tokens import Token
@@ -27,7 +27,15 @@ class Operator:
 
 
 @object_type
-class Workspace(issues.OnWorkspace, reports.OnWorkspace, runs.OnWorkspace, agents.OnWorkspace, Entity):
+class Workspace(
+    health.OnWorkspace,
+    items.OnWorkspace,
+    issues.OnWorkspace,
+    reports.OnWorkspace,
+    runs.OnWorkspace,
+    agents.OnWorkspace,
+    Entity,
+):
     """Agents, with their runs, reports and issues."""
 
     slug: str = described("Its name in URLs and commands. It never changes.")

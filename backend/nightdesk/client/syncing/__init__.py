@@ -1,0 +1,1 @@
+"""Sends a folder's definitions to a workspace, and follows its changes."""

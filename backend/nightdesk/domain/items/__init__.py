@@ -1,0 +1,1 @@
+"""The definitions of synced folders, and their versions."""

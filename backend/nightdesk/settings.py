@@ -47,6 +47,14 @@ class Settings(BaseSettings):
             raise ValueError("It must start with redis://, rediss:// or unix://")
         return url
 
+    @field_validator("database_url", "redis_url")
+    @classmethod
+    def _has_a_readable_password(cls, url: str | None) -> str | None:
+        # A driver would take part of such a password for the host or port, and quote it in its error.
+        if url and set(url.partition("://")[2].rpartition("@")[0]) & set("/?#@[]"):
+            raise ValueError("Percent-encode each of / ? # @ [ ] in its password")
+        return url
+
 
 def load_settings(**options: object) -> Settings:
     """Options from the command line win over the environment."""

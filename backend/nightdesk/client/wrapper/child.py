@@ -22,7 +22,7 @@ LARGEST_PIPE = 1024 * 1024
 
 
 class Outcome(NamedTuple):
-    status: Literal["SUCCEEDED", "FAILED", "STOPPED", "TIMED_OUT"]
+    status: Literal["SUCCEEDED", "FAILED", "STOPPED", "TIMED_OUT", "SKIPPED"]
     exit_code: int
     """As a shell or `timeout` would give it."""
     reason: str | None = None

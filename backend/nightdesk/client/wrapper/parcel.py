@@ -16,7 +16,7 @@ class Parcel:
     finish: Json | None = None
 
     def open(self, connection: Connection) -> Json:
-        started = connection.mutate("runStart", self.start, "run { id } token")
+        started = connection.mutate("runStart", self.start, "run { id agent { pausedAt pauseReason } } token")
         self.run_id = started["run"]["id"]
         return started
 

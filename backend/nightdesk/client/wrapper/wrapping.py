@@ -44,6 +44,11 @@ def wrap(
     start = names | {"command": clip(shlex.join(command), LONGEST_SENTENCE), "traceId": trace_id}
     recorder = Recorder(connection, Spool(data_dir, connection), start, warn)
     started = recorder.start()
+    if started and started["run"]["agent"]["pausedAt"]:
+        reason = started["run"]["agent"]["pauseReason"]
+        warn(f"The agent is paused, so the command was skipped. {reason or ''}".strip())
+        recorder.finish(Outcome("SKIPPED", 0, reason, started=False))
+        return 0
     environment = _environment(connection.token, trace_id, started) | {"NIGHTDESK_URL": connection.url}
     outcome = run(environment, recorder.record)
     recorder.finish(outcome)

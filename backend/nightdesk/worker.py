@@ -16,15 +16,15 @@ from nightdesk.domain.health.tallies import merge_tallies
 from nightdesk.domain.reports.automatic import write_automatic_report
 from nightdesk.domain.runs.lifecycle import RUN_ENDED
 from nightdesk.domain.upkeep.expiry import remove_expired
-from nightdesk.domain.workspaces.lifecycle import DELETE_FILES, delete_files
+from nightdesk.domain.workspaces.lifecycle import PURGE, purge_workspace
 from nightdesk.infra import database, jobs, redis
 
 log = logging.getLogger(__name__)
 
 HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
     RUN_ENDED: write_automatic_report,
-    DELETE_FILES: delete_files,
     "merge_tallies": merge_tallies,
+    PURGE: purge_workspace,
     "remove_expired": remove_expired,
     "remove_orphans": remove_orphans,
 }

@@ -28,14 +28,20 @@ async def test_a_request_from_another_site_is_refused(cast, http, path, headers)
 
 
 async def test_a_request_from_our_own_page_is_served(cast, http):
-    response = await http.post("/graphql", json=VIEWER, headers=cast.owner.browser.headers | {"origin": cast.owner.url})
+    response = await http.post(
+        "/graphql", json=VIEWER, headers=cast.owner.browser.headers | {"origin": cast.owner.url}
+    )
     assert response.json() == {"data": {"viewer": {"handle": cast.owner.handle}}}
 
 
 async def test_a_form_cannot_post_a_query_and_a_link_cannot_mutate(cast, http):
     headers = cast.owner.browser.headers
-    form = await http.post("/graphql", content='{"query": "{ viewer { id } }"}', headers=headers | {"content-type": "text/plain"})
-    link = await http.get("/graphql", params={"query": "mutation { sessionEnd { userErrors { code } } }"}, headers=headers)
+    form = await http.post(
+        "/graphql", content='{"query": "{ viewer { id } }"}', headers=headers | {"content-type": "text/plain"}
+    )
+    link = await http.get(
+        "/graphql", params={"query": "mutation { sessionEnd { userErrors { code } } }"}, headers=headers
+    )
     assert (form.status_code, link.status_code) == (400, 400)
     assert await cast.owner.browser.query("{ viewer { id } }") == {"id": cast.owner.id}
 

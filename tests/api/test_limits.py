@@ -15,12 +15,17 @@ def in_workspace(selection):
 
 async def test_a_deep_query_is_refused_with_its_depth(cast):
     query = '{ report(id: "x") { ' + "agent { latestRun { " * 6 + "id" + " } }" * 6 + " } }"
-    assert await cast.owner.error(query) == ("LIMIT_REACHED", "the query's depth is 14, and may be at most 12")
+    assert await cast.owner.error(query) == (
+        "LIMIT_REACHED",
+        "the query's depth is 14, and may be at most 12",
+    )
 
 
 async def test_aliases_are_counted_through_fragments(cast):
     fragment = "fragment Names on User { " + " ".join(f"n{n}: name" for n in range(26)) + " }"
-    code, message = await cast.owner.error(f"{{ viewer {{ ...Names }} again: viewer {{ ...Names }} }} {fragment}")
+    code, message = await cast.owner.error(
+        f"{{ viewer {{ ...Names }} again: viewer {{ ...Names }} }} {fragment}"
+    )
     assert (code, message) == ("LIMIT_REACHED", "the query's count of aliases is 53, and may be at most 50")
 
 
@@ -71,7 +76,18 @@ async def test_a_made_up_cursor_is_refused(cast, cursor):
 
 @pytest.mark.parametrize(
     "body",
-    [b"", b"{", b"[]", b"null", b"5", b'"query"', b"\xff\xfe\xfd", b'{"query": 5}', b"[" * 100_000, b'{"query": "{ viewer { id } }", "variables": 5}'],
+    [
+        b"",
+        b"{",
+        b"[]",
+        b"null",
+        b"5",
+        b'"query"',
+        b"\xff\xfe\xfd",
+        b'{"query": 5}',
+        b"[" * 100_000,
+        b'{"query": "{ viewer { id } }", "variables": 5}',
+    ],
     ids=range(10),
 )
 async def test_a_body_that_is_no_graphql_request_is_a_400(cast, http, body):
@@ -91,14 +107,20 @@ async def test_a_body_past_the_limit_is_refused_even_with_no_stated_length(cast,
 
 
 async def test_a_large_body_is_not_read_from_a_stranger(http):
-    response = await http.post("/graphql", content=json.dumps({"query": "{ viewer { id } }" + " " * 20_000}), headers=JSON)
+    response = await http.post(
+        "/graphql", content=json.dumps({"query": "{ viewer { id } }" + " " * 20_000}), headers=JSON
+    )
     assert response.status_code == 401
 
 
 async def test_a_fault_is_masked_and_carries_its_request_id(cast, desk, caplog):
     async with desk.write() as uow:
-        await uow.db.execute(text(f"UPDATE agents SET timezone = 'Secret/Detail' WHERE id = '{cast.agent.id}'"))
-    document, variables = mutation_of("reportSubmit", "", {"title": "T", "content": "C", "type": "AUDIT", "status": "OK"})
+        await uow.db.execute(
+            text(f"UPDATE agents SET timezone = 'Secret/Detail' WHERE id = '{cast.agent.id}'")
+        )
+    document, variables = mutation_of(
+        "reportSubmit", "", {"title": "T", "content": "C", "type": "AUDIT", "status": "OK"}
+    )
     response = await cast.agent.post(document, **variables)
 
     [error] = response.json()["errors"]

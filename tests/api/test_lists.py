@@ -16,7 +16,8 @@ async def a_night(cast, agent):
 
 @pytest.mark.parametrize(
     "selection",
-    [f"{name} {{ {fields} }}" for name, fields in LISTS.items()] + ["agents { latestRun { id } tokens { name } }"],
+    [f"{name} {{ {fields} }}" for name, fields in LISTS.items()]
+    + ["agents { latestRun { id } tokens { name } }"],
     ids=[*LISTS, "agents"],
 )
 async def test_a_list_costs_no_query_a_row(cast, statements, selection):
@@ -34,7 +35,9 @@ async def test_paging_meets_every_row_once_while_new_ones_arrive(cast):
     ids = [(await cast.agent.submit())["id"] for _ in range(5)]
     seen, after, more = [], "null", True
     while more:
-        page = await cast.workspace(f"reports(first: 2, after: {after}) {{ nodes {{ id }} pageInfo {{ hasNextPage endCursor }} }}")
+        page = await cast.workspace(
+            f"reports(first: 2, after: {after}) {{ nodes {{ id }} pageInfo {{ hasNextPage endCursor }} }}"
+        )
         seen += [node["id"] for node in page["nodes"]]
         after, more = f'"{page["pageInfo"]["endCursor"]}"', page["pageInfo"]["hasNextPage"]
         await cast.agent.submit()

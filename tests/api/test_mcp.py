@@ -36,7 +36,9 @@ async def test_a_tool_states_its_fields_and_limits(cast):
 
 
 async def test_a_refusal_names_every_rule_that_is_broken_and_stores_nothing(cast):
-    result = await cast.agent.tool("platform_submit_report", title="x" * 256, content="Text", status="fine", colour="red")
+    result = await cast.agent.tool(
+        "platform_submit_report", title="x" * 256, content="Text", status="fine", colour="red"
+    )
 
     assert result.is_error
     for rule in [

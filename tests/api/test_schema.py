@@ -19,7 +19,9 @@ def test_the_committed_schema_is_the_one_that_is_served():
 def test_every_field_is_described():
     types = [kind for kind in schema._schema.type_map.values() if isinstance(kind, GraphQLObjectType)]
     ours = [kind for kind in types if not kind.name.startswith("__")]
-    assert [f"{kind.name}.{name}" for kind in ours for name, f in kind.fields.items() if not f.description] == []
+    assert [
+        f"{kind.name}.{name}" for kind in ours for name, f in kind.fields.items() if not f.description
+    ] == []
 
 
 async def test_the_usual_introspection_query_is_within_the_limits(cast):
@@ -29,5 +31,7 @@ async def test_the_usual_introspection_query_is_within_the_limits(cast):
 
 async def test_the_migrations_build_what_the_models_describe(desk):
     async with desk.database.engine.connect() as connection:
-        drift = await connection.run_sync(lambda sync: compare_metadata(MigrationContext.configure(sync), Table.metadata))
+        drift = await connection.run_sync(
+            lambda sync: compare_metadata(MigrationContext.configure(sync), Table.metadata)
+        )
     assert drift == []

@@ -10,7 +10,9 @@ CHANGES = "subscription($id: ID) { changes(workspaceId: $id) }"
 
 
 async def test_the_inbox_is_sent_at_once_and_then_as_it_changes(cast):
-    async with cast.operator.browser.subscribe("subscription { inbox { issues { id agent { name } } } }") as stream:
+    async with cast.operator.browser.subscribe(
+        "subscription { inbox { issues { id agent { name } } } }"
+    ) as stream:
         assert await stream.next() == {"issues": []}
         issue = await cast.agent.file()
         assert await stream.next() == {"issues": [issue | {"agent": {"name": "Sentinel"}}]}
@@ -49,7 +51,9 @@ async def test_signing_out_ends_a_stream_and_the_socket_answers_no_more(cast):
         await cast.owner.browser.do("sessionEnd")
         assert await stream.ending() == "UNAUTHENTICATED"
         assert (await stream.message())["type"] == "complete"
-        await stream.socket.send(json.dumps({"type": "subscribe", "id": "2", "payload": {"query": "{ workspaces { id } }"}}))
+        await stream.socket.send(
+            json.dumps({"type": "subscribe", "id": "2", "payload": {"query": "{ workspaces { id } }"}})
+        )
         assert await stream.ending() == "UNAUTHENTICATED"
 
 

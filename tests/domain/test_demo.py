@@ -15,7 +15,11 @@ async def test_the_demo_is_filled_once_apart_from_real_work_and_goes_in_one_call
 
     demo, now = await cast.owner.query(DEMO), datetime.now(UTC)
     assert demo["isDemo"] and len(demo["agents"]) >= 5
-    assert demo["runs"]["totalCount"] > 100 and demo["graded"]["totalCount"] > 30 and demo["issues"]["totalCount"] > 0
+    assert (
+        demo["runs"]["totalCount"] > 100
+        and demo["graded"]["totalCount"] > 30
+        and demo["issues"]["totalCount"] > 0
+    )
     assert now - datetime.fromisoformat(demo["createdAt"]) >= timedelta(days=30)
     assert now - datetime.fromisoformat(demo["runs"]["nodes"][0]["startedAt"]) < timedelta(days=1)
     assert await cast.workspace("runs { totalCount }") == {"totalCount": 0}

@@ -3,7 +3,12 @@ import asyncio
 import pytest
 
 CALLS = {
-    "reports": ("reportSubmit", "report", {"title": "T", "content": "C", "type": "AUDIT", "status": "OK"}, {"content": "Other"}),
+    "reports": (
+        "reportSubmit",
+        "report",
+        {"title": "T", "content": "C", "type": "AUDIT", "status": "OK"},
+        {"content": "Other"},
+    ),
     "issues": ("issueReport", "issue", {"summary": "S", "detail": "D", "kind": "API"}, {"detail": "Other"}),
     "runs": ("runStart", "run", {}, {"workflow": "Other"}),
 }
@@ -25,7 +30,10 @@ async def test_the_same_key_with_another_payload_is_a_conflict(cast, made):
 
 
 async def test_a_key_belongs_to_one_agent_and_one_operation(cast):
-    mine, theirs = await cast.agent.submit(idempotencyKey="k"), await cast.colleague.submit(idempotencyKey="k")
+    mine, theirs = (
+        await cast.agent.submit(idempotencyKey="k"),
+        await cast.colleague.submit(idempotencyKey="k"),
+    )
     assert mine != theirs
     assert (await cast.agent.file(idempotencyKey="k"))["id"].startswith("iss_")
     assert await cast.key.submit(agent="SENTINEL", idempotencyKey="k") == mine
@@ -33,5 +41,12 @@ async def test_a_key_belongs_to_one_agent_and_one_operation(cast):
 
 async def test_a_retry_may_come_through_another_door(cast):
     first = await cast.agent.submit(title="T", content="C", idempotencyKey="k")
-    again = await cast.agent.tool("platform_submit_report", title="T", content="C", report_type="standup", status="ok", idempotency_key="k")
+    again = await cast.agent.tool(
+        "platform_submit_report",
+        title="T",
+        content="C",
+        report_type="standup",
+        status="ok",
+        idempotency_key="k",
+    )
     assert again.structured_content["report_id"] == first["id"]

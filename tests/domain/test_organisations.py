@@ -28,7 +28,9 @@ async def test_an_invitation_makes_an_account_and_puts_it_on_the_named_rosters(c
 
 async def test_an_invitation_admits_one_of_two_who_race_for_it(cast):
     secret = await invite(cast)
-    results = await asyncio.gather(*(cast.anonymous.attempt("invitationAccept", **newcomer(secret)) for _ in range(2)))
+    results = await asyncio.gather(
+        *(cast.anonymous.attempt("invitationAccept", **newcomer(secret)) for _ in range(2))
+    )
     assert sorted(len(result["userErrors"]) for result in results) == [0, 1]
 
 
@@ -58,7 +60,9 @@ async def test_a_tab_names_its_organisation_and_a_token_keeps_to_its_own(cast, h
 
 
 async def test_naming_an_organisation_of_others_gives_nothing(cast, http):
-    tab = Caller(http, headers=cast.outsider.browser.headers | {"x-nightdesk-organisation": cast.organisation_id})
+    tab = Caller(
+        http, headers=cast.outsider.browser.headers | {"x-nightdesk-organisation": cast.organisation_id}
+    )
     assert await tab.error("{ workspaces { id } }") == ("UNAUTHENTICATED", "organisation not found")
 
 
@@ -70,7 +74,12 @@ async def test_the_last_admin_can_neither_leave_nor_step_down(cast):
 
 async def test_two_admins_who_step_down_at_once_leave_one(cast):
     await cast.owner.do("memberUpdate", userId=cast.member.id, role="ADMIN")
-    await asyncio.gather(*(admin.attempt("memberUpdate", userId=admin.id, role="MEMBER") for admin in (cast.owner, cast.member)))
+    await asyncio.gather(
+        *(
+            admin.attempt("memberUpdate", userId=admin.id, role="MEMBER")
+            for admin in (cast.owner, cast.member)
+        )
+    )
     members = (await cast.owner.query("{ organisation { members { role } } }"))["members"]
     assert members.count({"role": "ADMIN"}) == 1
 

@@ -18,7 +18,10 @@ async def jobs_are_done(desk, cast):
         return await uow.db.scalar(waiting, {"id": cast.organisation_id}) == 0
 
 
-@pytest.mark.parametrize(("ending", "status"), [("SUCCEEDED", "OK"), ("STOPPED", "WARNING"), ("FAILED", "CRITICAL"), ("TIMED_OUT", "CRITICAL")])
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [("SUCCEEDED", "OK"), ("STOPPED", "WARNING"), ("FAILED", "CRITICAL"), ("TIMED_OUT", "CRITICAL")],
+)
 async def test_a_run_with_no_report_gets_an_automatic_one(cast, ending, status):
     run_id, run = await cast.agent.start()
     await run.do("runFinish", runId=run_id, status=ending)
@@ -76,7 +79,9 @@ async def test_a_failure_stands_whichever_finish_comes_last_and_the_one_report_f
     [report] = await until(lambda: reports_of(cast, run_id, "id"))
     await cast.owner.do("reportGrade", reportId=report["id"], grade=2)
     for status in ("FAILED", "SUCCEEDED"):
-        assert await run.do("runFinish", "run { status }", runId=run_id, status=status) == {"status": "FAILED"}
+        assert await run.do("runFinish", "run { status }", runId=run_id, status=status) == {
+            "status": "FAILED"
+        }
 
     await until(lambda: jobs_are_done(desk, cast))
     assert await reports_of(cast, run_id, "id status grade") == [report | {"status": "CRITICAL", "grade": 2}]
@@ -89,7 +94,11 @@ async def test_a_report_with_no_run_records_a_finished_run_of_unknown_length_and
 
 async def test_what_comes_with_a_runs_token_or_id_joins_that_run(cast):
     run_id, run = await cast.agent.start()
-    made = [await run.submit("run { id }"), await run.file("run { id }"), await cast.key.submit("run { id }", runId=run_id)]
+    made = [
+        await run.submit("run { id }"),
+        await run.file("run { id }"),
+        await cast.key.submit("run { id }", runId=run_id),
+    ]
     assert made == [{"run": {"id": run_id}}] * 3
     assert await run.do("runStart", "run { id } token") == {"run": {"id": run_id}, "token": None}
 
@@ -99,7 +108,11 @@ async def test_nobody_records_on_a_run_that_is_not_theirs(cast):
     _, sibling = await cast.agent.start()
     assert (await cast.colleague.refused("runFinish", runId=run_id, status="FAILED"))[0] == "NOT_FOUND"
     assert (await sibling.refused("runFinish", runId=run_id, status="FAILED"))[0] == "FORBIDDEN"
-    assert (await cast.key.refused("issueReport", runId=run_id, agent="Scout", summary="S", detail="D", kind="API"))[0] == "INVALID"
+    assert (
+        await cast.key.refused(
+            "issueReport", runId=run_id, agent="Scout", summary="S", detail="D", kind="API"
+        )
+    )[0] == "INVALID"
     assert await run_of(cast, run_id, "id", cast.colleague) is None
 
 
@@ -110,7 +123,10 @@ async def test_a_runs_token_ends_shortly_after_the_run(cast, desk):
     async with desk.write() as uow:
         later = "UPDATE tokens SET expires_at = expires_at - interval '10 minutes' WHERE run_id = :id"
         await uow.db.execute(text(later), {"id": run_id})
-    assert await run.error("{ workspaces { id } }") == ("UNAUTHENTICATED", "this token has expired: its run has ended")
+    assert await run.error("{ workspaces { id } }") == (
+        "UNAUTHENTICATED",
+        "this token has expired: its run has ended",
+    )
 
 
 @pytest.mark.parametrize("status", ["RUNNING", "MISSED"])
@@ -129,7 +145,15 @@ async def test_usage_is_the_sum_of_the_steps_until_one_is_unknown_or_the_run_sta
 
     steps = [priced, {"kind": "TOOL", "name": "t"}, priced]
     for _ in range(2):
-        assert await after(steps=steps, idempotencyKey="k") == {"inputTokens": 20, "costUsd": 0.5, "stepCount": 3}
-    assert await after(steps=[priced | {"costUsd": None}]) == {"inputTokens": 30, "costUsd": None, "stepCount": 4}
+        assert await after(steps=steps, idempotencyKey="k") == {
+            "inputTokens": 20,
+            "costUsd": 0.5,
+            "stepCount": 3,
+        }
+    assert await after(steps=[priced | {"costUsd": None}]) == {
+        "inputTokens": 30,
+        "costUsd": None,
+        "stepCount": 4,
+    }
     assert await after(costUsd=2) == {"inputTokens": 30, "costUsd": 2, "stepCount": 4}
     assert await after(steps=[priced]) == {"inputTokens": 40, "costUsd": 2, "stepCount": 5}

@@ -41,7 +41,10 @@ async def test_a_wrong_password_and_an_unknown_handle_read_the_same(cast):
 
 async def test_guesses_are_throttled_even_when_they_come_at_once(cast, desk):
     await cast.owner.browser.do("passwordChange", newPassword=PASSWORD)
-    guesses = [cast.anonymous.refused("sessionStart", handle=cast.owner.handle, password="a guess") for _ in range(12)]
+    guesses = [
+        cast.anonymous.refused("sessionStart", handle=cast.owner.handle, password="a guess")
+        for _ in range(12)
+    ]
     codes = [code for code, _ in await asyncio.gather(*guesses)]
     assert codes.count("INVALID") == FOR_HANDLE_AT_ADDRESS
 
@@ -54,11 +57,17 @@ async def test_guesses_are_throttled_even_when_they_come_at_once(cast, desk):
 
 async def test_changing_a_password_takes_the_old_one_and_signs_other_browsers_out(cast, http):
     browser = cast.owner.browser
-    assert await browser.refused("passwordChange", newPassword="short") == ("INVALID", "newPassword must be at least 10 characters")
+    assert await browser.refused("passwordChange", newPassword="short") == (
+        "INVALID",
+        "newPassword must be at least 10 characters",
+    )
     await browser.do("passwordChange", newPassword=PASSWORD)
     other = browser_after(http, await sign_in(cast, cast.owner.handle, PASSWORD))
 
-    assert await browser.refused("passwordChange", newPassword="a new password") == ("INVALID", "the current password is wrong")
+    assert await browser.refused("passwordChange", newPassword="a new password") == (
+        "INVALID",
+        "the current password is wrong",
+    )
     await browser.do("passwordChange", currentPassword=PASSWORD, newPassword="a new password")
     assert await other.query(VIEWER) is None
     assert await browser.query(VIEWER) is not None
@@ -90,7 +99,9 @@ async def test_no_secret_is_stored_as_it_was_given(cast, desk):
     link = await cast.owner.do("invitationCreate", "url")
     async with desk.read() as uow:
         tables = ("users", "tokens", "sessions", "invitations")
-        stored = "".join([await uow.db.scalar(text(f"SELECT string_agg(t::text, '') FROM {name} t")) for name in tables])
+        stored = "".join(
+            [await uow.db.scalar(text(f"SELECT string_agg(t::text, '') FROM {name} t")) for name in tables]
+        )
     for secret in (PASSWORD, cast.agent.token, cast.owner.browser.headers["cookie"], link):
         assert secret[-15:] not in stored and secret[-15:].encode().hex() not in stored
     assert "$argon2id$" in stored

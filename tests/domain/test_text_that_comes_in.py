@@ -23,12 +23,18 @@ async def test_a_credential_is_stored_nowhere(cast, desk, stores):
     notes = {"findings": [{"description": said}], "actions": [{"description": said, "result": said}]}
     await run.do("runFinish", runId=run_id, status="FAILED", error=said, result=said, steps=[step], **notes)
     metrics = {KEY: [said], "password": "hunter2", "own": cast.agent.token}
-    report = await cast.agent.submit("id title content metrics", title=said, content=said, summary=said, metrics=metrics)
+    report = await cast.agent.submit(
+        "id title content metrics", title=said, content=said, summary=said, metrics=metrics
+    )
     await cast.owner.do("reportGrade", reportId=report["id"], grade=1, notes=said)
     await cast.owner.do("issueResolve", issueId=issue["id"], note=said)
 
     assert report["title"] == report["content"] == f"Used {MARKER} today"
-    assert report["metrics"] == {MARKER: [report["title"]], "password": "[redacted:password]", "own": "[redacted:nightdesk_token]"}
+    assert report["metrics"] == {
+        MARKER: [report["title"]],
+        "password": "[redacted:password]",
+        "own": "[redacted:nightdesk_token]",
+    }
     folder = stores["data_dir"] / "files" / cast.workspace_id
     await until(lambda: len(list(folder.rglob("*.md"))) == 2)
     stored = "".join(f"{path}{path.read_text()}" for path in folder.rglob("*.md"))
@@ -45,13 +51,21 @@ async def test_other_content_is_kept_byte_for_byte(cast):
     assert (await cast.owner.get(report["downloadUrl"])).content == content.encode()
 
 
-@pytest.mark.parametrize("odd", ["../../x", "<script>alert(1)</script>", "a\0b", "half \ud83d pair", "...", "夜" * 100, "%2e%2e/x?y#z"], ids=range(7))
+@pytest.mark.parametrize(
+    "odd",
+    ["../../x", "<script>alert(1)</script>", "a\0b", "half \ud83d pair", "...", "夜" * 100, "%2e%2e/x?y#z"],
+    ids=range(7),
+)
 async def test_odd_text_is_stored_harmlessly(cast, odd):
-    report = await cast.agent.submit("title filePath downloadUrl", title=odd, content=odd, summary=odd, metrics={odd: odd})
+    report = await cast.agent.submit(
+        "title filePath downloadUrl", title=odd, content=odd, summary=odd, metrics={odd: odd}
+    )
     assert report["title"] == re.sub("[\0\ud83d]", "\ufffd", odd)
     assert re.fullmatch(r"reports/sentinel/\d{4}-\d\d-\d\d_\d{4}_[\w-]+\.md", report["filePath"])
     assert (await cast.owner.get(report["downloadUrl"])).status_code == 200
-    assert (await cast.agent.file("summary", summary=odd, detail=odd, toolName=odd))["summary"] == report["title"]
+    assert (await cast.agent.file("summary", summary=odd, detail=odd, toolName=odd))["summary"] == report[
+        "title"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +84,10 @@ async def test_odd_text_is_stored_harmlessly(cast, odd):
 async def test_bad_input_is_refused_with_its_rule_and_leaves_nothing(cast, values, rule):
     report = {"agent": "Newcomer", "title": "T", "content": "C", "type": "AUDIT", "status": "OK"}
     assert await cast.key.refused("reportSubmit", **report | values) == ("INVALID", rule)
-    assert await cast.workspace('runs { totalCount } agent(name: "Newcomer") { id }') == {"runs": {"totalCount": 0}, "agent": None}
+    assert await cast.workspace('runs { totalCount } agent(name: "Newcomer") { id }') == {
+        "runs": {"totalCount": 0},
+        "agent": None,
+    }
 
 
 async def test_a_wrong_enum_is_refused_by_name(cast):
@@ -88,4 +105,8 @@ def test_a_slug_is_safe_in_a_path_and_is_its_own_slug(name):
 
 
 def test_a_slug_keeps_any_script():
-    assert [slugify(name) for name in ("Ночной отчёт", "रात की रिपोर्ट", "Ｑ１ Café!")] == ["ночной-отчёт", "रात-की-रिपोर्ट", "q1-café"]
+    assert [slugify(name) for name in ("Ночной отчёт", "रात की रिपोर्ट", "Ｑ１ Café!")] == [
+        "ночной-отчёт",
+        "रात-की-रिपोर्ट",
+        "q1-café",
+    ]

@@ -2,14 +2,18 @@ from tests.support.caller import until
 
 
 async def test_a_new_workspace_is_usable_in_the_answer_that_makes_it(cast):
-    made = await cast.member.do("workspaceCreate", "workspace { slug viewerRole operators { role } }", name="Night Shift")
+    made = await cast.member.do(
+        "workspaceCreate", "workspace { slug viewerRole operators { role } }", name="Night Shift"
+    )
     assert made == {"slug": "night-shift", "viewerRole": "ADMIN", "operators": [{"role": "ADMIN"}]}
 
 
 async def test_a_private_workspace_is_hidden_even_from_the_organisations_admin(cast):
     await cast.member.do("workspaceCreate", name="Payroll", visibility="PRIVATE")
     assert await cast.owner.query("{ workspaces { slug } }") == [{"slug": "default"}]
-    assert await cast.owner.do("workspaceCreate", "workspace { slug }", name="Payroll") == {"slug": "payroll-2"}
+    assert await cast.owner.do("workspaceCreate", "workspace { slug }", name="Payroll") == {
+        "slug": "payroll-2"
+    }
     assert (await cast.member.refused("workspaceCreate", name="PAYROLL"))[0] == "CONFLICT"
 
 
@@ -33,7 +37,9 @@ async def test_deleting_a_workspace_takes_its_rows_files_and_tokens(cast, stores
     assert list(folder.rglob("*.md"))
 
     await cast.owner.do("workspaceDelete", id=cast.workspace_id)
-    gone = await cast.owner.query(f'{{ report(id: "{report["id"]}") {{ id }} issue(id: "{issue["id"]}") {{ id }} }}')
+    gone = await cast.owner.query(
+        f'{{ report(id: "{report["id"]}") {{ id }} issue(id: "{issue["id"]}") {{ id }} }}'
+    )
     assert gone == {"report": None, "issue": None}
     assert (await cast.agent.post("{ workspaces { id } }")).status_code == 401
     await until(lambda: not folder.exists())

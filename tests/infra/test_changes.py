@@ -36,5 +36,7 @@ async def test_a_read_is_shared_only_if_it_began_after_the_hint():
         await asyncio.sleep(0)
         return number
 
-    joins = [reads.join("view", read, since=since, now=now) for since, now in [(1, 1), (1, 1), (2, 2), (1, 2)]]
+    joins = [
+        reads.join("view", read, since=since, now=now) for since, now in [(1, 1), (1, 1), (2, 2), (1, 2)]
+    ]
     assert await asyncio.gather(*joins) == [1, 1, 2, 2]

@@ -20,7 +20,9 @@ def job(cast, desk, monkeypatch):
         async def handle(uow):
             if handler:
                 await handler()
-            await uow.db.execute(update(Organisation).filter_by(id=cast.organisation_id).values(name=Organisation.name + "!"))
+            await uow.db.execute(
+                update(Organisation).filter_by(id=cast.organisation_id).values(name=Organisation.name + "!")
+            )
 
         kind = secrets.token_hex(4)
         monkeypatch.setitem(worker.HANDLERS, kind, handle)

@@ -7,10 +7,21 @@ from nightdesk.infra.secrets import new_secret
 
 RANDOM = "aB3dE5gH7jK9mN1pQ3sT5vX7zA9cE1gI3kM5"
 # Put together here, so that no scanner takes this file for a leak.
-KEYS = ["ghp_" + RANDOM, "sk-ant-api03-" + RANDOM * 2, "sk-proj-" + RANDOM * 2, "AKIA" + "Z3MSJV7QXK2P4TRW", new_secret("run")]
+KEYS = [
+    "ghp_" + RANDOM,
+    "sk-ant-api03-" + RANDOM * 2,
+    "sk-proj-" + RANDOM * 2,
+    "AKIA" + "Z3MSJV7QXK2P4TRW",
+    new_secret("run"),
+]
 
 
-@given(st.text(), st.sampled_from([" ", "\n", '"', "=", "\\n", "\x1b[1;32m", "\0"]), st.sampled_from(KEYS), st.text())
+@given(
+    st.text(),
+    st.sampled_from([" ", "\n", '"', "=", "\\n", "\x1b[1;32m", "\0"]),
+    st.sampled_from(KEYS),
+    st.text(),
+)
 def test_a_key_is_found_wherever_it_stands(before, lead, key, after):
     redacted = redact(f"{before} {lead}{key}\n{after}")
     assert key[-12:] not in redacted and "[redacted:" in redacted
@@ -28,7 +39,10 @@ def test_the_count_of_lines_never_changes(text):
         ('{"db_password": "two words"}', '{"db_password": "[redacted:secret]"}'),
         ("mysql --password s3cret db", "mysql --password [redacted:password] db"),
         ("postgres://app:pw123456@db/x", "postgres://app:[redacted:connection_string_password]@db/x"),
-        ("-----BEGIN " + "PRIVATE KEY-----\nMIIEowIBAAKCAQEAabcdefghijk\ncut", "[redacted:private_key]\n\ncut"),
+        (
+            "-----BEGIN " + "PRIVATE KEY-----\nMIIEowIBAAKCAQEAabcdefghijk\ncut",
+            "[redacted:private_key]\n\ncut",
+        ),
     ],
 )
 def test_only_the_credential_is_replaced_and_only_once(text, redacted):

@@ -1,21 +1,26 @@
 """The services that operations work with, and the unit of work that each runs in."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
+from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from nightdesk.infra import clock
 from nightdesk.infra.changes import Changes
-from nightdesk.infra.database import Database
+from nightdesk.infra.database import Database, is_deadlock
 from nightdesk.infra.encryption import Vault
 from nightdesk.infra.files import FileStore
 from nightdesk.infra.ids import new_id
 from nightdesk.infra.jobs import Job, JobQueue
 from nightdesk.infra.shared_reads import SharedReads
+
+T = TypeVar("T")
+
+_DEADLOCK_RETRIES = 2
 
 
 class Subject(StrEnum):
@@ -52,6 +57,18 @@ class Desk:
             await db.commit()
         self.changes.announce(uow.topics)
         self.jobs.outbox.add(uow.job_ids)
+
+    async def transact(self, operation: Callable[["Uow"], Awaitable[T]]) -> T:
+        """`write`, begun again where PostgreSQL ends it to break a deadlock."""
+        for _ in range(_DEADLOCK_RETRIES):
+            try:
+                async with self.write() as uow:
+                    return await operation(uow)
+            except Exception as error:
+                if not is_deadlock(error):
+                    raise
+        async with self.write() as uow:
+            return await operation(uow)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator["Uow"]:

@@ -89,6 +89,10 @@ def is_outage(error: BaseException) -> bool:
     ).startswith(_PASSING_SQL_STATES)
 
 
+def is_deadlock(error: BaseException) -> bool:
+    return isinstance(error, DBAPIError) and getattr(error.orig, "sqlstate", None) == "40P01"
+
+
 def _replace_if_closed(connection: Any, *_: object) -> None:
     # After a restart of PostgreSQL the driver already knows, so this needs no ping.
     if connection.driver_connection.is_closed():

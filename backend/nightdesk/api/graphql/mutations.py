@@ -57,17 +57,20 @@ async def attempt(
     info: Info, model: type[Input], input: Any, call: Callable[[Uow, Any], Awaitable[Any]]
 ) -> Outcome:
     context = info.context
+
+    async def carry_out(uow: Uow) -> Outcome:
+        value = await call(uow, parsed)
+        if any(topic.endswith(Subject.ACCESS) for topic in uow.topics):
+            context.act_as(None)
+        return Outcome(value)
+
     try:
         parsed = await parse(context.request, model, values_of(input))
-        async with context.desk.write() as uow:
-            value = await call(uow, parsed)
+        return await context.desk.transact(carry_out)
     except Unauthenticated:
         raise
     except Refusal as refusal:
         return Outcome(user_errors=[_user_error(cause) for cause in refusal.causes])
-    if any(topic.endswith(Subject.ACCESS) for topic in uow.topics):
-        context.act_as(None)
-    return Outcome(value)
 
 
 def mutation(operation: Callable[[Uow, Actor, Any], Awaitable[Any]], payload: type[Payload]) -> Any:

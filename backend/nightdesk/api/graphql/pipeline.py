@@ -13,14 +13,20 @@ from nightdesk.domain.refusals import Refusal
 
 # A longer one holds its data inline, and will not come again.
 _LONGEST_CACHED = 20_000
+# All that graphql-core says of a document that is too much work to check.
+_GAVE_UP = "Validation aborted."
+_TOO_INVOLVED = "the query is nested too deeply, or repeats its fields too often"
 
 
 def _prepare(schema: GraphQLSchema, query: str) -> tuple[DocumentNode, list[GraphQLError]]:
     try:
         document = parse(query, max_tokens=MAX_TOKENS)
-        return document, validate(schema, document, max_errors=20) or check_size(schema, document)
+        errors = validate(schema, document, max_errors=20)
+        if errors and errors[0].message == _GAVE_UP:
+            raise RecursionError
+        return document, errors or check_size(schema, document)
     except RecursionError:
-        raise GraphQLError("the query is nested too deeply", extensions={"code": "LIMIT_REACHED"}) from None
+        raise GraphQLError(_TOO_INVOLVED, extensions={"code": "LIMIT_REACHED"}) from None
 
 
 _prepare_cached = lru_cache(maxsize=256)(_prepare)
@@ -65,7 +71,7 @@ class Pipeline(SchemaExtension):
         if isinstance(cause, Refusal):
             message, extensions = cause.message, {"code": cause.code.name}
         elif isinstance(cause, RecursionError) and error.path is None:
-            message, extensions = "the query is nested too deeply", {"code": "LIMIT_REACHED"}
+            message, extensions = _TOO_INVOLVED, {"code": "LIMIT_REACHED"}
         elif cause is None or isinstance(cause, GraphQLError) or _is_about_the_request(error):
             message, extensions = error.message[:2000], {"code": "INVALID"} | (error.extensions or {})
         else:

@@ -5,6 +5,7 @@ from typing import Any
 import strawberry
 from strawberry.tools import merge_types
 
+from nightdesk.api.graphql.executor import Executor
 from nightdesk.api.graphql.features import (
     accounts,
     agents,
@@ -35,7 +36,13 @@ def _root(name: str) -> Any:
     return merge_types(name, tuple(getattr(feature, name) for feature in FEATURES if hasattr(feature, name)))
 
 
-schema = Schema(_root("Query"), _root("Mutation"), _root("Subscription"), extensions=[Pipeline])
+schema = Schema(
+    _root("Query"),
+    _root("Mutation"),
+    _root("Subscription"),
+    extensions=[Pipeline],
+    execution_context_class=Executor,
+)
 
 if __name__ == "__main__":
     print(schema.as_str())

@@ -72,6 +72,9 @@ class GraphQLEndpoint(GraphQL[Context, None]):
 
     def decode_json(self, data: str | bytes) -> Any:
         try:
-            return json.loads(data)
-        except (RecursionError, ValueError) as error:
-            raise json.JSONDecodeError("not JSON within the limits", "", 0) from error
+            message = json.loads(data)
+        except (RecursionError, ValueError):
+            message = None
+        if not isinstance(message, dict):
+            raise json.JSONDecodeError("not a JSON object", "", 0)
+        return message

@@ -13,7 +13,6 @@ from nightdesk.api.faults import mask
 from nightdesk.api.http.bodies import MAX_BODY_BYTES, limited, parse
 from nightdesk.api.http.site import credentials_of, site_of
 from nightdesk.api.mcp import issues, reports
-from nightdesk.api.mcp.tool import Call
 from nightdesk.domain.access.authentication import Credentials, authenticate
 from nightdesk.domain.refusals import NotFound, Refusal
 
@@ -60,8 +59,7 @@ async def _call_tool(context: ServerRequestContext[Any], params: CallToolRequest
         if (tool := TOOLS.get(params.name)) is None:
             raise NotFound(f"there is no such tool; there are {', '.join(TOOLS)}")
         input = await parse(request, tool.input, params.arguments or {})
-        async with site.desk.read() if tool.read_only else site.desk.write() as uow:
-            answer = await tool.function(Call(uow, request.state.actor, partial(site.url, request)), input)
+        answer = await tool.answer(site.desk, request.state.actor, partial(site.url, request), input)
     except Refusal as refusal:
         return _error(refusal.code.name, refusal.message)
     except Exception as error:

@@ -7,7 +7,7 @@ import mcp_types
 from pydantic import BaseModel
 
 from nightdesk.domain.access.rights import Actor
-from nightdesk.domain.desk import Uow
+from nightdesk.domain.desk import Desk, Uow
 from nightdesk.domain.inputs import Input
 
 
@@ -25,6 +25,12 @@ class Tool:
 
     function: Callable[[Call, Any], Awaitable[BaseModel]]
     read_only: bool = False
+
+    async def answer(self, desk: Desk, actor: Actor, url: Callable[[str], str], input: Input) -> BaseModel:
+        if self.read_only:
+            async with desk.read() as uow:
+                return await self.function(Call(uow, actor, url), input)
+        return await desk.transact(lambda uow: self.function(Call(uow, actor, url), input))
 
     @cached_property
     def input(self) -> type[Input]:

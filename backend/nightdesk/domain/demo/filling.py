@@ -5,7 +5,7 @@ from random import Random
 
 from sqlalchemy import select
 
-from nightdesk.domain.access.models import Member, Workspace
+from nightdesk.domain.access.models import Member, Operator, Workspace
 from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.agents.roster import add_agent
 from nightdesk.domain.demo.cast import CAST, Character
@@ -27,9 +27,9 @@ _NOTES = {
 
 async def fill_demo(uow: Uow, admin: Member) -> None:
     """Does nothing where the organisation already has its demo."""
-    if await uow.db.scalar(
-        select(Workspace.id).filter_by(organisation_id=admin.organisation_id, is_demo=True)
-    ):
+    demos = select(Workspace.id).filter_by(organisation_id=admin.organisation_id, is_demo=True)
+    # One that is being deleted has no operators.
+    if await uow.db.scalar(demos.join(Operator)):
         return
     today = uow.now
     uow.now = today - timedelta(days=DAYS)

@@ -5,7 +5,7 @@ from itertools import count
 
 from sqlalchemy import delete, func, select
 
-from nightdesk.domain.access.models import Operator, OperatorRole, Organisation, Visibility, Workspace
+from nightdesk.domain.access.models import Operator, OperatorRole, Organisation, Token, Visibility, Workspace
 from nightdesk.domain.access.rights import Actor, Right, fetch, visible
 from nightdesk.domain.desk import Subject, Uow
 from nightdesk.domain.inputs import ById, Id, Input, Name
@@ -14,7 +14,7 @@ from nightdesk.domain.slugs import slugify
 from nightdesk.infra.ids import new_id
 
 MAX_WORKSPACES = 500
-DELETE_FILES = "delete_workspace_files"
+PURGE = "purge_workspace"
 
 
 class WorkspaceCreateInput(Input):
@@ -74,13 +74,17 @@ async def update_workspace(uow: Uow, actor: Actor, input: WorkspaceUpdateInput) 
 async def delete_workspace(uow: Uow, actor: Actor, input: ById) -> str:
     """Deletes a workspace for good, with its agents, runs, reports, files and issues."""
     workspace = await fetch(uow, actor, Workspace, input.id, Right.ADMINISTER)
-    await uow.db.execute(delete(Workspace).where(Workspace.id == workspace.id))
-    uow.enqueue(DELETE_FILES, actor.organisation_id, workspace_id=workspace.id)
+    # From now on nobody sees it, and its slug is free. Its rows may be millions, so a job removes them.
+    workspace.visibility, workspace.slug = Visibility.PRIVATE, workspace.id
+    for model in (Operator, Token):
+        await uow.db.execute(delete(model).filter_by(workspace_id=workspace.id))
+    uow.enqueue(PURGE, actor.organisation_id, workspace_id=workspace.id)
     uow.changed(Subject.ACCESS, actor.organisation_id)
     return workspace.id
 
 
-async def delete_files(uow: Uow, workspace_id: str) -> None:
+async def purge_workspace(uow: Uow, workspace_id: str) -> None:
+    await uow.db.execute(delete(Workspace).filter_by(id=workspace_id))
     await uow.desk.files.delete_folder(workspace_id)
 
 

@@ -11,7 +11,7 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount, Route, WebSocketRoute
 
 from nightdesk.api.graphql.view import GraphQLEndpoint
-from nightdesk.api.http import files, probes
+from nightdesk.api.http import exports, files, probes
 from nightdesk.api.http.errors import refusal_response
 from nightdesk.api.http.guard import Guard
 from nightdesk.api.http.sign_in import follow_sign_in_link
@@ -28,13 +28,19 @@ from nightdesk.infra import redis
 from nightdesk.infra.changes import Changes
 from nightdesk.infra.database import Database
 from nightdesk.infra.encryption import Vault
-from nightdesk.infra.files import FileStore
+from nightdesk.infra.files.bucket import Bucket, BucketStore
+from nightdesk.infra.files.folder import FolderStore
 from nightdesk.infra.jobs import JobQueue
 
 
 @asynccontextmanager
 async def open_desk(
-    *, database_url: str, redis_url: str, data_dir: Path, secret_key: str | None = None
+    *,
+    database_url: str,
+    redis_url: str,
+    data_dir: Path,
+    secret_key: str | None = None,
+    bucket: Bucket | None = None,
 ) -> AsyncIterator[Desk]:
     """Connects and migrates. Raises `StartError` where it cannot."""
     async with AsyncExitStack() as stack:
@@ -47,10 +53,11 @@ async def open_desk(
         stack.push_async_callback(jobs.outbox.close)
         yield Desk(
             database,
-            FileStore(data_dir / "files"),
+            await BucketStore.open(bucket) if bucket else FolderStore(data_dir / "files"),
             await stack.enter_async_context(Changes(client)),
             jobs,
             Vault(data_dir / "secret.key", secret_key),
+            data_dir,
         )
 
 
@@ -63,6 +70,9 @@ def create_app(desk: Desk, *, public_url: str | None) -> Starlette:
             Route("/mcp", mcp),
             Route("/mcp/", mcp),
             Route("/files/{workspace_id}/{path:path}", files.download),
+            Route("/files/{path:path}", files.upload, methods=["PUT"]),
+            Route("/files/{path:path}", files.discard, methods=["DELETE"]),
+            Route("/exports/{workspace_id}/reports.{format}", exports.export_reports),
             Route("/sign-in/{secret}", follow_sign_in_link),
             Route("/healthz", probes.healthz),
             Route("/readyz", probes.readyz),

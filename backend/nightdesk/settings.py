@@ -8,6 +8,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from nightdesk.infra.encryption import SHORTEST_KEY
 from nightdesk.infra.errors import StartError
+from nightdesk.infra.files.bucket import Bucket
 
 
 class Settings(BaseSettings):
@@ -21,6 +22,21 @@ class Settings(BaseSettings):
     redis_url: str | None = Field(None, repr=False)
     secret_key: str | None = Field(None, min_length=SHORTEST_KEY, repr=False)
     binaries_dir: Path | None = None
+    s3_url: str | None = Field(None, pattern="^s3://[^/]")
+    s3_endpoint: str | None = Field(None, pattern="^https?://[^/]")
+    s3_region: str = "us-east-1"
+    s3_access_key_id: str | None = None
+    s3_secret_access_key: str | None = Field(None, repr=False)
+
+    def bucket(self) -> Bucket | None:
+        if self.s3_url is None:
+            return None
+        if not (self.s3_access_key_id and self.s3_secret_access_key):
+            raise StartError(
+                "NIGHTDESK_S3_URL needs NIGHTDESK_S3_ACCESS_KEY_ID and NIGHTDESK_S3_SECRET_ACCESS_KEY."
+            )
+        keys = self.s3_access_key_id, self.s3_secret_access_key
+        return Bucket(self.s3_url, *keys, self.s3_endpoint, self.s3_region)
 
     @field_validator("public_url")
     @classmethod

@@ -14,7 +14,9 @@ from nightdesk.domain.desk import Desk
 from nightdesk.domain.files.orphans import remove_orphans
 from nightdesk.domain.health.tallies import merge_tallies
 from nightdesk.domain.reports.automatic import write_automatic_report
+from nightdesk.domain.reports.retention import apply_retention
 from nightdesk.domain.runs.lifecycle import RUN_ENDED
+from nightdesk.domain.upkeep.disk import watch_disk
 from nightdesk.domain.upkeep.expiry import remove_expired
 from nightdesk.domain.workspaces.lifecycle import PURGE, purge_workspace
 from nightdesk.infra import database, jobs, redis
@@ -27,11 +29,15 @@ HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
     PURGE: purge_workspace,
     "remove_expired": remove_expired,
     "remove_orphans": remove_orphans,
+    "apply_retention": apply_retention,
+    "watch_disk": watch_disk,
 }
 PERIODS = {
     "merge_tallies": timedelta(seconds=30),
     "remove_expired": timedelta(hours=1),
     "remove_orphans": timedelta(hours=6),
+    "apply_retention": timedelta(hours=1),
+    "watch_disk": timedelta(minutes=15),
 }
 _SWEEP_SECONDS = 2
 

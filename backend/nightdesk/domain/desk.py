@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
+from pathlib import Path
 from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -46,6 +47,7 @@ class Desk:
     changes: Changes
     jobs: JobQueue
     vault: Vault
+    data_dir: Path
     reads: SharedReads = field(default_factory=SharedReads)
 
     @asynccontextmanager

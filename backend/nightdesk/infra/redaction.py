@@ -67,10 +67,14 @@ def redact(text: str) -> str:
     """`text` with `[redacted:kind]` for each credential. The rest, and the count of lines, stay as given."""
     parts: list[str] = []
     position = 0
-    for start, end, kind in find_credentials(text):
-        parts += text[position:start], f"[redacted:{kind}]", "\n" * text.count("\n", start, end)
-        position = end
+    for credential in find_credentials(text):
+        parts += text[position : credential.start], marker(text, credential)
+        position = credential.end
     return "".join(parts) + text[position:] if parts else text
+
+
+def marker(text: str, credential: Credential) -> str:
+    return f"[redacted:{credential.kind}]" + "\n" * text.count("\n", credential.start, credential.end)
 
 
 def _scan(text: str) -> Iterator[Credential]:

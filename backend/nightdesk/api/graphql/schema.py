@@ -8,6 +8,7 @@ from strawberry.tools import merge_types
 from nightdesk.api.graphql.executor import Executor
 from nightdesk.api.graphql.features import (
     accounts,
+    activity,
     agents,
     changes,
     health,
@@ -18,6 +19,7 @@ from nightdesk.api.graphql.features import (
     reports,
     runs,
     signals,
+    storage,
     tokens,
     workspaces,
 )
@@ -25,6 +27,7 @@ from nightdesk.api.graphql.pipeline import Pipeline
 
 FEATURES = [accounts, organisations, workspaces, agents, tokens, runs, reports, issues, inbox, changes]
 FEATURES += [items, signals, health]
+FEATURES += [activity, storage]
 
 
 class Schema(strawberry.Schema):

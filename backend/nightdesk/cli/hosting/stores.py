@@ -11,6 +11,7 @@ import typer
 from nightdesk.infra import embedded
 from nightdesk.infra.embedded.folders import opened, try_lock
 from nightdesk.infra.errors import StartError
+from nightdesk.infra.files.bucket import Bucket
 from nightdesk.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ class Stores:
     redis_url: str
     data_dir: Path
     secret_key: str | None
+    bucket: Bucket | None
 
     def open_desk(self) -> AbstractAsyncContextManager["Desk"]:
         from nightdesk.app import open_desk
@@ -32,6 +34,7 @@ class Stores:
             redis_url=self.redis_url,
             data_dir=self.data_dir,
             secret_key=self.secret_key,
+            bucket=self.bucket,
         )
 
 
@@ -61,6 +64,7 @@ def started_stores(settings: Settings) -> Iterator[Stores]:
             settings.redis_url or servers.enter_context(embedded.valkey(folder, _show, binaries=binaries)),
             folder,
             settings.secret_key,
+            settings.bucket(),
         )
 
 
@@ -79,6 +83,7 @@ def running_stores(settings: Settings) -> Iterator[Stores]:
             settings.redis_url or paths.enter_context(embedded.running_valkey(folder)),
             folder,
             settings.secret_key,
+            settings.bucket(),
         )
 
 

@@ -2,27 +2,33 @@
 
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import func, or_, select
 
 from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.files.models import File
 from nightdesk.domain.files.storing import claim
 
-_OLDER_THAN = timedelta(hours=1)
+# A bucket dates a file by the start of its upload, which may have been slow.
+_OLDER_THAN = timedelta(days=1)
 
 
 async def remove_orphans(uow: Uow) -> None:
-    store = uow.desk.files
     # Folders of unknown workspaces are left alone: the server may have been pointed at the wrong database.
     for workspace_id in (await uow.db.scalars(select(Workspace.id))).all():
-        keys = await store.keys_written_before(workspace_id, uow.now - _OLDER_THAN)
-        owned = set(await uow.db.scalars(select(File.path).filter_by(workspace_id=workspace_id)))
-        for key in keys:
-            path = key.removeprefix(f"{workspace_id}/")
-            if path not in owned:
-                # Holding the path while deleting keeps out a writer who wants it at this moment.
-                async with uow.db.begin_nested() as holding:
-                    if await claim(uow, workspace_id, path, 0):
-                        await store.delete(key)
-                    await holding.rollback()
+        async for batch in uow.desk.files.keys_written_before(workspace_id, uow.now - _OLDER_THAN):
+            keys = {key.removeprefix(f"{workspace_id}/") for key in batch}
+            owned = select(func.coalesce(File.key, File.path)).where(
+                File.workspace_id == workspace_id, or_(File.key.in_(keys), File.path.in_(keys))
+            )
+            for key in keys - set(await uow.db.scalars(owned)):
+                await _remove(uow, File(workspace_id=workspace_id, path=key, size=0, created_at=uow.now))
+
+
+async def _remove(uow: Uow, orphan: File) -> None:
+    # Holding the path while deleting keeps out a writer who wants it at this moment.
+    async with uow.db.begin_nested() as holding:
+        stored_elsewhere = select(File.key).filter_by(workspace_id=orphan.workspace_id, path=orphan.path)
+        if await claim(uow, orphan) or await uow.db.scalar(stored_elsewhere):
+            await uow.desk.files.delete(orphan.store_key)
+        await holding.rollback()

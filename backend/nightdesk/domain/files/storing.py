@@ -1,48 +1,63 @@
-"""A path is claimed by its row, then written; the row commits only once the file is durable."""
+"""A row owns each path, and commits only once its file is durable."""
 
-from sqlalchemy import func, select, update
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
 
-from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.files.models import File
-from nightdesk.domain.inputs import storable
-from nightdesk.domain.refusals import NotFound
+from nightdesk.domain.files.quota import count_bytes
+
+_CLAIM = insert(File).on_conflict_do_nothing().returning(File.size)
 
 
-def key_of(workspace_id: str, path: str) -> str:
-    return f"{workspace_id}/{path}"
-
-
-async def claim(uow: Uow, workspace_id: str, path: str, size: int) -> bool:
+async def claim(uow: Uow, file: File) -> bool:
     """False where the path is taken. A concurrent claim waits here until the other commits or rolls back."""
-    row = insert(File).values(workspace_id=workspace_id, path=path, size=size, created_at=uow.now)
-    return await uow.db.scalar(row.on_conflict_do_nothing().returning(File.size)) is not None
+    row = {column.key: getattr(file, column.key) for column in File.__table__.columns}
+    return await (await uow.db.connection()).scalar(_CLAIM, row) is not None
 
 
-async def store_new(uow: Uow, workspace_id: str, stem: str, extension: str, content: bytes) -> str:
-    """Stores `content` as `stem.extension`, with a number before the extension where that is taken."""
-    path, number = f"{stem}.{extension}", 1
-    while not await claim(uow, workspace_id, path, len(content)):
-        alike = select(func.count()).where(
-            File.workspace_id == workspace_id, File.path >= f"{stem}-", File.path < f"{stem}-:"
-        )
-        number = max(number + 1, (await uow.db.scalar(alike) or 0) + 2)
-        path = f"{stem}-{number}.{extension}"
-    await uow.desk.files.put(key_of(workspace_id, path), content)
-    return path
+async def claim_free_path(uow: Uow, file: File, stem: str, extension: str) -> None:
+    """Names the file `stem` + `extension`, with a number between them where that is taken."""
+    file.path, number = f"{stem}{extension}", 1
+    while not await claim(uow, file):
+        number = max(number + 1, await next_number(uow, file.workspace_id, stem))
+        file.path = f"{stem}-{number}{extension}"
 
 
-async def rewrite(uow: Uow, workspace_id: str, path: str, content: bytes) -> None:
-    await uow.db.execute(
-        update(File).filter_by(workspace_id=workspace_id, path=path).values(size=len(content))
+async def next_number(uow: Uow, workspace_id: str, stem: str) -> int:
+    """A first guess, which spares a looping agent from trying every number."""
+    alike = select(func.count(File.report_id.distinct())).where(
+        File.workspace_id == workspace_id, File.path >= f"{stem}-", File.path < f"{stem}-:"
     )
-    await uow.desk.files.put(key_of(workspace_id, path), content)
+    return (await uow.db.scalar(alike) or 0) + 2
 
 
-async def fetch_file(uow: Uow, actor: Actor, workspace_id: str, path: str) -> File:
-    seen = actor.may(Right.READ, workspace_id)
-    file = await uow.db.get(File, (workspace_id, storable(path))) if seen else None
-    if file is None:
-        raise NotFound("file not found")
+async def store_markdown(uow: Uow, workspace_id: str, report_id: str, stem: str, content: bytes) -> File:
+    file = File(
+        workspace_id=workspace_id,
+        size=len(content),
+        encoding="utf-8",
+        report_id=report_id,
+        created_at=uow.now,
+    )
+    await claim_free_path(uow, file, stem, ".md")
+    await uow.desk.files.put(file.store_key, content)
     return file
+
+
+async def rewrite(uow: Uow, workspace_id: str, path: str, content: bytes) -> int | None:
+    """By how many bytes the file grew. None where it has left the workspace, and so stays as it is."""
+    file = await uow.db.get(File, (workspace_id, path), with_for_update=True, populate_existing=True)
+    if file is None or file.archived_size is not None:
+        return None
+    await uow.desk.files.put(file.store_key, content)
+    growth, file.size = len(content) - file.size, len(content)
+    return growth
+
+
+async def uncount(uow: Uow, workspace_id: str, files: Sequence[File]) -> None:
+    """Takes files whose rows were deleted off the workspace's totals."""
+    used = sum(file.size for file in files if file.archived_size is None)
+    await count_bytes(uow, workspace_id, -used, -sum(file.archived_size or 0 for file in files))

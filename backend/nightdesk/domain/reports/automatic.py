@@ -4,7 +4,9 @@ from sqlalchemy import func, literal, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from nightdesk.domain.desk import Subject, Uow
-from nightdesk.domain.files.storing import rewrite, store_new
+from nightdesk.domain.files.quota import count_bytes
+from nightdesk.domain.files.storing import rewrite, store_markdown
+from nightdesk.domain.reports.indexing import add_with_text
 from nightdesk.domain.reports.models import Report, ReportType
 from nightdesk.domain.reports.standup import Standup
 from nightdesk.domain.reports.submitting import stem_of
@@ -28,24 +30,29 @@ async def write_automatic_report(uow: Uow, run_id: str) -> None:
         return
 
     standup = Standup(run, await uow.db.get(RunAccount, run.id), await _output(uow, run))
-    content = standup.markdown().encode()
+    text = standup.markdown()
+    content = text.encode()
     if report:
-        await rewrite(uow, run.workspace_id, report.file_path, content)
+        if (growth := await rewrite(uow, run.workspace_id, report.file_path, content)) is None:
+            return
     else:
+        report_id, growth = new_id("rep"), len(content)
         stem = stem_of(run.agent, run.finished_at, run.workflow or run.worker or "standup")
         report = Report(
-            id=new_id("rep"),
+            id=report_id,
             created_at=run.finished_at,
             workspace_id=run.workspace_id,
             agent=run.agent,
             run_id=run.id,
             type=ReportType.STANDUP,
-            file_path=await store_new(uow, run.workspace_id, stem, "md", content),
+            file_path=(await store_markdown(uow, run.workspace_id, report_id, stem, content)).path,
             automatic=True,
         )
     report.title, report.status, report.summary = standup.title(), standup.status(), standup.summary()
     report.metrics, report.file_size = standup.metrics(), len(content)
-    uow.db.add(report)
+    await add_with_text(uow, report, text)
+    # Counted, and never refused: a full workspace still hears of its runs.
+    await count_bytes(uow, run.workspace_id, growth)
     uow.changed(Subject.REPORTS, run.workspace_id)
 
 

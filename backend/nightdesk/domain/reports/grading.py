@@ -1,10 +1,14 @@
+from collections.abc import Sequence
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
+from sqlalchemy import func, update
 
-from nightdesk.domain.access.rights import Actor, Right, fetch
+from nightdesk.domain.access.rights import Actor, Right, fetch, find_all
 from nightdesk.domain.desk import Subject, Uow
-from nightdesk.domain.inputs import Id, Input, Text
+from nightdesk.domain.inputs import ById, Id, Input, Text
+from nightdesk.domain.paging import MAX_PAGE_SIZE
+from nightdesk.domain.refusals import NotFound
 from nightdesk.domain.reports.models import Report
 
 
@@ -14,19 +18,57 @@ def _on_the_scale(grade: int) -> int:
     return grade
 
 
-class ReportGradeInput(Input):
-    report_id: Id
+class _Grade(Input):
     grade: Annotated[int, AfterValidator(_on_the_scale)]
     """From 1 (poor) to 5 (excellent)."""
     notes: Annotated[str, Text(4000, blank=True)] | None = None
     """Left out, earlier notes stay. An empty text removes them."""
 
 
+class ReportGradeInput(_Grade):
+    report_id: Id
+
+
+class ReportGradeManyInput(_Grade):
+    report_ids: Annotated[list[Id], Field(min_length=1, max_length=MAX_PAGE_SIZE)]
+    """Up to 100."""
+
+
 async def grade_report(uow: Uow, actor: Actor, input: ReportGradeInput) -> Report:
     """Grades a report, or changes its grade."""
     report = await fetch(uow, actor, Report, input.report_id, Right.REVIEW)
-    report.grade, report.graded_by_id, report.graded_at = input.grade, actor.user_id, uow.now
-    if input.notes is not None:
-        report.grade_notes = input.notes or None
+    await _grade(uow, actor, [report], input)
+    return report
+
+
+async def grade_reports(uow: Uow, actor: Actor, input: ReportGradeManyInput) -> Sequence[Report]:
+    """Gives several reports the same grade: all of them, or none."""
+    reports = await find_all(uow, actor, Report, input.report_ids)
+    if len(reports) < len(set(input.report_ids)):
+        raise NotFound("report not found", field="report_ids")
+    for report in reports:
+        actor.require(Right.REVIEW, report.workspace_id)
+    await _grade(uow, actor, reports, input)
+    return reports
+
+
+async def clear_grade(uow: Uow, actor: Actor, input: ById) -> Report:
+    """Takes back a report's grade and its notes."""
+    report = await fetch(uow, actor, Report, input.id, Right.REVIEW, lock=True)
+    report.grade = report.grade_notes = report.graded_by_id = report.graded_at = report.first_graded_at = None
     uow.changed(Subject.REPORTS, report.workspace_id)
     return report
+
+
+async def _grade(uow: Uow, actor: Actor, reports: Sequence[Report], input: _Grade) -> None:
+    # One statement, so that the tallies are locked once, and after the reports.
+    graded = update(Report).where(Report.id.in_([report.id for report in reports]))
+    graded = graded.values(
+        grade=input.grade,
+        graded_by_id=actor.user_id,
+        graded_at=uow.now,
+        first_graded_at=func.coalesce(Report.first_graded_at, uow.now),
+        **({} if input.notes is None else {"grade_notes": input.notes or None}),
+    )
+    await uow.db.execute(graded)
+    uow.changed(Subject.REPORTS, *(report.workspace_id for report in reports))

@@ -1,43 +1,84 @@
-from collections.abc import Collection, Sequence
+"""One report: its file, and the reports before it."""
 
-from sqlalchemy import and_, select
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import FromClause, and_, select, true, tuple_
+from sqlalchemy.orm import aliased
 
 from nightdesk.domain.access.rights import Actor, visible
-from nightdesk.domain.desk import Desk, Uow
-from nightdesk.domain.files.storing import key_of
-from nightdesk.domain.inputs import Id, Input
-from nightdesk.domain.paging import Listing
-from nightdesk.domain.periods import Period
-from nightdesk.domain.reports.models import Report, ReportStatus, ReportType
+from nightdesk.domain.desk import Uow
+from nightdesk.domain.files.models import File
+from nightdesk.domain.reports.models import Report
 from nightdesk.domain.runs.joining import rows_of_runs
-from nightdesk.infra import clock
 
-# An automatic report can be graded, but is not work that waits for a person.
-UNGRADED = and_(Report.grade.is_(None), ~Report.automatic)
+HISTORY_LENGTH = 30
 
 
-class ReportFilter(Input):
-    agent_id: Id | None = None
-    type: ReportType | None = None
-    status: ReportStatus | None = None
-    graded: bool | None = None
-    """False leaves out automatic reports, which wait for no grade."""
-    period: Period | None = None
+@dataclass(frozen=True)
+class MetricPoint:
+    report_id: str
+    at: datetime
+    value: float
 
 
-def list_reports(actor: Actor, workspace_id: str, filter: ReportFilter) -> Listing[Report]:
-    equal = filter.model_dump(include={"agent_id", "type", "status"}, exclude_none=True)
-    reports = select(Report).where(visible(actor, Report, workspace_id)).filter_by(**equal)
-    if filter.graded is not None:
-        reports = reports.where(Report.grade.is_not(None) if filter.graded else UNGRADED)
-    if filter.period:
-        reports = reports.where(Report.created_at >= filter.period.start(clock.now()))
-    return Listing(reports, (Report.created_at, Report.id))
+@dataclass(frozen=True)
+class MetricHistory:
+    name: str
+    points: list[MetricPoint]
 
 
-async def content_of(desk: Desk, report: Report) -> str:
-    return (await desk.files.get(key_of(report.workspace_id, report.file_path))).decode()
+async def files_of_reports(uow: Uow, actor: Actor, report_ids: Collection[str]) -> Sequence[File]:
+    """Each one's own file, unless retention deleted it."""
+    own = and_(File.workspace_id == Report.workspace_id, File.path == Report.file_path)
+    query = select(File).join(Report, own).where(Report.id.in_(report_ids), File.report_id == Report.id)
+    return (await uow.db.scalars(query.where(visible(actor, Report)))).all()
 
 
 async def reports_of_runs(uow: Uow, actor: Actor, run_ids: Collection[str]) -> Sequence[Report]:
     return await rows_of_runs(uow, actor, Report, run_ids)
+
+
+async def earlier_reports(uow: Uow, actor: Actor, report_ids: Collection[str]) -> Sequence[Any]:
+    """For each report, the id, time and metrics of its forerunners, newest first."""
+    earlier = _forerunners()
+    query = select(Report.id.label("later_id"), earlier).select_from(Report).join(earlier, true())
+    query = query.where(Report.id.in_(report_ids), visible(actor, Report))
+    return (await uow.db.execute(query.order_by(earlier.c.created_at.desc(), earlier.c.id.desc()))).all()
+
+
+def metric_histories(report: Report, earlier: Sequence[Any]) -> list[MetricHistory]:
+    series = [*reversed(earlier), report]
+    return [
+        MetricHistory(
+            name,
+            [
+                MetricPoint(each.id, each.created_at, each.metrics[name])
+                for each in series
+                if _is_number(each.metrics.get(name))
+            ],
+        )
+        for name, value in report.metrics.items()
+        if _is_number(value)
+    ]
+
+
+def _forerunners() -> FromClause:
+    """An agent's own reports and the automatic ones have little in common, so each is a series apart."""
+    other = aliased(Report)
+    return (
+        select(other.id, other.created_at, other.metrics)
+        .where(other.agent_id == Report.agent_id, other.type == Report.type)
+        .where(other.automatic == Report.automatic)
+        .where(tuple_(other.created_at, other.id) < tuple_(Report.created_at, Report.id))
+        .order_by(other.created_at.desc(), other.id.desc())
+        .limit(HISTORY_LENGTH - 1)
+        .lateral()
+    )
+
+
+def _is_number(value: Any) -> bool:
+    # JSON's integers have no bound, and a float has.
+    return type(value) in (int, float) and abs(value) < 1e308

@@ -7,6 +7,7 @@ import strawberry
 
 from nightdesk.api.graphql.connections import After, First, Slice, connection_of
 from nightdesk.api.graphql.context import Info
+from nightdesk.api.graphql.features import signals  # noqa: F401 (exposes the enums in the inputs below)
 from nightdesk.api.graphql.features.agents import Agent
 from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
 from nightdesk.api.graphql.fields import described, expose, later, object_type, resolves

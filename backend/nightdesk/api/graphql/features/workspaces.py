@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import strawberry
 
 from nightdesk.api.graphql.context import Info
-from nightdesk.api.graphql.features import agents, health, issues, items, reports, runs
+from nightdesk.api.graphql.features import activity, agents, health, issues, items, reports, runs, storage
 from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.common import Entity
 from nightdesk.api.graphql.features.tokens import Token
@@ -30,6 +30,8 @@ class Operator:
 class Workspace(
     health.OnWorkspace,
     items.OnWorkspace,
+    activity.OnWorkspace,
+    storage.OnWorkspace,
     issues.OnWorkspace,
     reports.OnWorkspace,
     runs.OnWorkspace,

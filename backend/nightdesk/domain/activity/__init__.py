@@ -1,0 +1,1 @@
+"""Reports, runs and issues together: the feed, and what happened since a person last looked."""

@@ -10,7 +10,7 @@ import redact_secret
 _NO_LIMITS = redact_secret.WholeInputLimits(max_input_bytes=2**31, max_findings=2**31)
 
 # A colour code or a JSON escape ends in a letter, which hides the start of a key that follows it.
-_ESCAPES = re.compile(r"(?:\x1b|\\u001b)\[[0-9;]{0,32}[A-Za-z]|\\[nrt]")
+_ESCAPES = re.compile(r"\x1b\[[0-9;]{0,32}[A-Za-z]|\\(?:[nrt]|u001b\[[0-9;]{0,32}[A-Za-z])")
 
 # Shapes that the library misses, each with a word that must be present: looking for it is the faster test.
 _SHAPES = [
@@ -49,11 +49,7 @@ class Credential(NamedTuple):
 
 def find_credentials(text: str) -> list[Credential]:
     """Where `text` holds credentials: in order, with no overlaps."""
-    found = list(_scan(text))
-    unescaped, escapes = _ESCAPES.subn(lambda escape: " " * len(escape[0]), text)
-    if escapes:
-        found += _scan(unescaped)
-
+    found = [*_scan(text), *_scan_behind_escapes(text)]
     merged: list[Credential] = []
     for credential in sorted(found, key=lambda credential: credential.start):
         if merged and credential.start < merged[-1].end:
@@ -75,6 +71,15 @@ def redact(text: str) -> str:
 
 def marker(text: str, credential: Credential) -> str:
     return f"[redacted:{credential.kind}]" + "\n" * text.count("\n", credential.start, credential.end)
+
+
+def _scan_behind_escapes(text: str) -> Iterator[Credential]:
+    """Scans each line that holds an escape again, with its escapes blanked."""
+    end = 0 if "\\" in text or "\x1b" in text else len(text)
+    while escape := _ESCAPES.search(text, end):
+        start, end = text.rfind("\n", 0, escape.start()) + 1, text.find("\n", escape.end()) + 1 or len(text)
+        for found in _scan(_ESCAPES.sub(lambda blanked: " " * len(blanked[0]), text[start:end])):
+            yield Credential(start + found.start, start + found.end, found.kind)
 
 
 def _scan(text: str) -> Iterator[Credential]:

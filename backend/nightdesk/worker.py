@@ -10,6 +10,8 @@ from typing import Any
 
 from arq import Worker, func
 
+from nightdesk.domain.alerts.delivering import deliver_alert, remove_old_deliveries
+from nightdesk.domain.alerts.routing import DELIVER_ALERT
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.files.orphans import remove_orphans
 from nightdesk.domain.health.tallies import merge_tallies
@@ -27,6 +29,8 @@ HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
     RUN_ENDED: write_automatic_report,
     "merge_tallies": merge_tallies,
     PURGE: purge_workspace,
+    DELIVER_ALERT: deliver_alert,
+    "remove_old_deliveries": remove_old_deliveries,
     "remove_expired": remove_expired,
     "remove_orphans": remove_orphans,
     "apply_retention": apply_retention,
@@ -34,6 +38,7 @@ HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
 }
 PERIODS = {
     "merge_tallies": timedelta(seconds=30),
+    "remove_old_deliveries": timedelta(days=1),
     "remove_expired": timedelta(hours=1),
     "remove_orphans": timedelta(hours=6),
     "apply_retention": timedelta(hours=1),

@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import json
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import httpx2
 import websockets
@@ -136,6 +136,14 @@ class Stream:
         payload = (await self.message())["payload"]
         assert "errors" not in payload, payload
         return next(iter(payload["data"].values()))
+
+    async def drain(self):
+        """The events that come before a short silence."""
+        events = []
+        with suppress(TimeoutError):
+            while True:
+                events.append(await asyncio.wait_for(self.next(), 0.03))
+        return events
 
     async def until(self, condition):
         while not condition(event := await self.next()):

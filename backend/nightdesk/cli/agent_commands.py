@@ -88,6 +88,8 @@ def issue(
             idempotency_key=idempotency_key,
         )
     typer.echo(filed.id)
+    if filed.operator_note:
+        warn(f"Reported {filed.occurrence_count} times. An operator's last note: {filed.operator_note}")
 
 
 def flush(

@@ -26,6 +26,14 @@ class Report(NamedTuple):
 
 class Issue(NamedTuple):
     id: str
+    occurrence_count: int
+    operator_note: str | None
+
+
+class CheckIn(NamedTuple):
+    paused: bool
+    text: str
+    """Grades, resolutions and tags, as Markdown for a prompt. Empty where there is nothing new."""
 
 
 class Client:
@@ -93,7 +101,21 @@ class Client:
             "toolName": tool_name,
         }
         input = fields | self._context(run_id, idempotency_key)
-        return Issue(self._connection.mutate("issueReport", input, "issue { id }")["issue"]["id"])
+        filed = self._connection.mutate("issueReport", input, "issue { id occurrenceCount resolutionNote }")
+        return Issue(*filed["issue"].values())
+
+    def check_in(self, *, run_id: str | None = None) -> CheckIn:
+        """What the agent has not yet seen. Inside `with client.run()`, it comes again if the block raises."""
+        input = self._context(run_id, None) | {"idempotencyKey": None}
+        return CheckIn(**self._connection.mutate("checkIn", input, "checkIn { paused text }")["checkIn"])
+
+    def post_message(
+        self, content: str, *, run_id: str | None = None, idempotency_key: str | None = None
+    ) -> int:
+        """Writes in the workspace's chat, where `@user` tags every operator. Returns the message's number."""
+        input = {"content": content} | self._context(run_id, idempotency_key)
+        seq: int = self._connection.mutate("agentMessagePost", input, "message { seq }")["message"]["seq"]
+        return seq
 
     @contextmanager
     def run(self, *, workflow: str | None = None, worker: str | None = None) -> Iterator[Run]:

@@ -34,6 +34,8 @@ class Subject(StrEnum):
     ISSUES = auto()
     ITEMS = auto()
     HEALTH = auto()
+    CHAT = auto()
+    ALERTS = auto()
 
     def topic(self, scope_id: str) -> str:
         """The topic for this subject within a workspace, an organisation or a user."""
@@ -91,8 +93,9 @@ class Uow:
     def changed(self, subject: Subject, *scope_ids: str) -> None:
         self.topics.update(subject.topic(scope_id) for scope_id in scope_ids)
 
-    def enqueue(self, kind: str, organisation_id: str, **arguments: str) -> None:
-        """Has a worker call the handler of `kind` after this commits, until it succeeds."""
+    def enqueue(self, kind: str, organisation_id: str, **arguments: str) -> Job:
+        """Has a worker call the handler of `kind` after this commits, until it succeeds.
+        Setting the job's `due_at` puts it off."""
         job = Job(
             id=new_id("job"),
             created_at=self.now,
@@ -102,3 +105,4 @@ class Uow:
         )
         self.db.add(job)
         self.job_ids.append(job.id)
+        return job

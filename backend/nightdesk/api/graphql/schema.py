@@ -10,7 +10,10 @@ from nightdesk.api.graphql.features import (
     accounts,
     activity,
     agents,
+    alerts,
     changes,
+    chat,
+    feedback,
     health,
     inbox,
     issues,
@@ -28,6 +31,7 @@ from nightdesk.api.graphql.pipeline import Pipeline
 FEATURES = [accounts, organisations, workspaces, agents, tokens, runs, reports, issues, inbox, changes]
 FEATURES += [items, signals, health]
 FEATURES += [activity, storage]
+FEATURES += [chat, feedback, alerts]
 
 
 class Schema(strawberry.Schema):

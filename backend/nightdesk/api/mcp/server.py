@@ -17,10 +17,15 @@ from nightdesk.domain.access.authentication import Credentials, authenticate
 from nightdesk.domain.refusals import NotFound, Refusal
 
 TOOLS = {tool.function.__name__: tool for feature in (reports, files, issues) for tool in feature.TOOLS}
+from nightdesk.api.mcp import chat, feedback, issues, reports
+
+TOOLS = {
+    tool.function.__name__: tool for feature in (feedback, reports, issues, chat) for tool in feature.TOOLS
+}
 
 _INSTRUCTIONS = (
-    "Nightdesk is where you report to the people who run you. End each task with platform_submit_report, "
-    "and call report_issue when something needs a person."
+    "Nightdesk is where you report to the people who run you. Begin each task with check_in, "
+    "end it with platform_submit_report, and call report_issue when something needs a person."
 )
 
 

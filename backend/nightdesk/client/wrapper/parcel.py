@@ -16,7 +16,8 @@ class Parcel:
     finish: Json | None = None
 
     def open(self, connection: Connection) -> Json:
-        started = connection.mutate("runStart", self.start, "run { id agent { pausedAt pauseReason } } token")
+        agent = "agent { pausedAt pauseReason unseen { text feedback { aboutId writtenAt } } }"
+        started = connection.mutate("runStart", self.start, f"run {{ id {agent} }} token")
         self.run_id = started["run"]["id"]
         return started
 

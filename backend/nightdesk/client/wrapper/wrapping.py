@@ -10,6 +10,7 @@ from nightdesk.client.errors import NotConfigured
 from nightdesk.client.excerpt import clip
 from nightdesk.client.run import LONGEST_SENTENCE
 from nightdesk.client.wrapper.child import Child, Outcome
+from nightdesk.client.wrapper.feedback import FEEDBACK_FILE, feedback_file
 from nightdesk.client.wrapper.recorder import Recorder
 from nightdesk.client.wrapper.spool import Spool
 
@@ -39,7 +40,7 @@ def wrap(
         connection = Connection.find(data_dir=data_dir, timeout=10)
     except NotConfigured as problem:
         warn(f"This run is not recorded. {problem}")
-        return run(_environment(callers_token, trace_id, None)).exit_code
+        return run(_environment(callers_token, trace_id, None) | {FEEDBACK_FILE: os.devnull}).exit_code
 
     start = names | {"command": clip(shlex.join(command), LONGEST_SENTENCE), "traceId": trace_id}
     recorder = Recorder(connection, Spool(data_dir, connection), start, warn)
@@ -50,7 +51,8 @@ def wrap(
         recorder.finish(Outcome("SKIPPED", 0, reason, started=False))
         return 0
     environment = _environment(connection.token, trace_id, started) | {"NIGHTDESK_URL": connection.url}
-    outcome = run(environment, recorder.record)
+    with feedback_file(connection, started, warn) as path:
+        outcome = run(environment | {FEEDBACK_FILE: path}, recorder.record)
     recorder.finish(outcome)
     return outcome.exit_code
 

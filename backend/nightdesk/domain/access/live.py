@@ -40,7 +40,7 @@ async def wake_ups(
         topics = watcher.topics
         while True:
             if topics & access:
-                actor = await _through_outages(lambda: authenticate(desk, credentials))
+                actor = await through_outages(lambda: authenticate(desk, credentials))
             yield WakeUp(actor, topics, watcher.tick)
             await asyncio.sleep(_COALESCE_SECONDS)
             topics = await watcher.wait(SLOW_TIMER_SECONDS)
@@ -62,7 +62,7 @@ async def states(
     async def shared(wake_up: WakeUp) -> State:
         actor = wake_up.actor
         key = view, actor.user_id or actor.token_id, frozenset(actor.rights.items())
-        return await _through_outages(
+        return await through_outages(
             lambda: desk.reads.join(key, lambda: read_as(actor), since=wake_up.tick, now=desk.changes.tick)
         )
 
@@ -89,7 +89,7 @@ async def changed_subjects(
             yield [subject for subject in Subject if subject in changed]
 
 
-async def _through_outages(call: Callable[[], Awaitable[State]]) -> State:
+async def through_outages(call: Callable[[], Awaitable[State]]) -> State:
     """A subscriber waits for the database to return, where a request would be refused."""
     while True:
         try:

@@ -8,6 +8,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 from nightdesk.domain.access.rights import lock_workspace
 from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.desk import Subject, Uow
+from nightdesk.domain.issues.alerting import alert_to_issue
 from nightdesk.domain.issues.models import Issue, IssueKind, IssueSeverity
 from nightdesk.domain.issues.signatures import signature
 from nightdesk.domain.refusals import LimitReached
@@ -17,7 +18,7 @@ from nightdesk.infra.ids import new_id
 MAX_OPEN_ISSUES = 100
 
 # One statement, because the workspace's other filings wait while it runs.
-_RECORD = select(Issue, column("earlier_severity")).from_statement(
+_RECORD = select(Issue, column("earlier_status"), column("earlier_severity")).from_statement(
     text("""
     WITH earlier AS (
         SELECT status, severity FROM issues
@@ -50,7 +51,8 @@ _RECORD = select(Issue, column("earlier_severity")).from_statement(
         INSERT INTO issue_occurrences (id, created_at, issue_id, run_id, severity, summary, detail)
         SELECT :id, :now, id, :run_id, :severity, :summary, :detail FROM issue
     )
-    SELECT issue.*, (SELECT severity FROM earlier) AS earlier_severity FROM issue
+    SELECT issue.*, earlier.status AS earlier_status, earlier.severity AS earlier_severity
+    FROM issue LEFT JOIN earlier ON true
     """)
 )
 
@@ -83,14 +85,13 @@ async def record(uow: Uow, organisation_id: str, sighting: Sighting) -> Issue:
     }
     row = (await uow.db.execute(_RECORD, values, execution_options={"populate_existing": True})).first()
     if row is None:
-        raise at_the_cap()
+        raise LimitReached(
+            f"this workspace already has {MAX_OPEN_ISSUES} open issues; wait for an operator to resolve some"
+        )
     issue: Issue = row.Issue
     set_committed_value(issue, "agent", sighting.agent)
+    await alert_to_issue(
+        uow, issue, came_back=row.earlier_status == "RESOLVED", was_high=row.earlier_severity == "HIGH"
+    )
     uow.changed(Subject.ISSUES, issue.workspace_id, organisation_id)
     return issue
-
-
-def at_the_cap() -> LimitReached:
-    return LimitReached(
-        f"this workspace already has {MAX_OPEN_ISSUES} open issues; wait for an operator to resolve some"
-    )

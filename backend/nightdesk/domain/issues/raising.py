@@ -5,15 +5,16 @@ A `cause` is the caller's own word for what went wrong, such as `missed_run` or 
 
 from collections.abc import Collection
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.agents.models import Agent
-from nightdesk.domain.desk import Subject, Uow
+from nightdesk.domain.desk import Uow
 from nightdesk.domain.inputs import storable
 from nightdesk.domain.issues.filing import MAX_DETAIL, MAX_SUMMARY
 from nightdesk.domain.issues.grouping import Sighting, record
-from nightdesk.domain.issues.models import IS_OPEN, Issue, IssueKind, IssueSeverity, IssueStatus, Occurrence
+from nightdesk.domain.issues.models import IS_OPEN, Issue, IssueKind, IssueSeverity, Occurrence
+from nightdesk.domain.issues.resolving import close, locked
 
 
 async def raise_issue(
@@ -52,17 +53,10 @@ async def raise_issue(
 async def resolve_raised(uow: Uow, about: Agent | Workspace, causes: Collection[str]) -> int:
     """Resolves, in Nightdesk's name, what it raised for these causes. Returns how many were open."""
     workspace_id, agent_id = (about.workspace_id, about.id) if isinstance(about, Agent) else (about.id, None)
-    resolved = await uow.db.scalars(
-        update(Issue)
-        .where(
-            Issue.workspace_id == workspace_id, IS_OPEN, Issue.agent_id == agent_id, Issue.cause.in_(causes)
-        )
-        .values(status=IssueStatus.RESOLVED, resolved_at=uow.now, updated_at=uow.now)
-        .returning(Issue.id)
-    )
-    if count := len(resolved.all()):
-        uow.changed(Subject.ISSUES, workspace_id, (await _workspace_of(uow, about)).organisation_id)
-    return count
+    theirs = Issue.workspace_id == workspace_id, Issue.agent_id == agent_id
+    if issues := await locked(uow, *theirs, IS_OPEN, Issue.cause.in_(causes)):
+        await close(uow, (await _workspace_of(uow, about)).organisation_id, issues, by_id=None)
+    return len(issues)
 
 
 async def filed_its_own(uow: Uow, run_id: str) -> bool:

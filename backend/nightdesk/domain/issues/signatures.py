@@ -28,9 +28,10 @@ _ALWAYS_VARIES = re.compile(
 )
 # Scripts that put no space between a word and a number.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(
-    rf"[{_UNSPACED}]+|[^\W{_UNSPACED}]+(?:(?:[-.]|(?<=\d),(?=\d{{3}})|:(?=\d{{4}}))[^\W{_UNSPACED}]+)*|\S"
-)
+_WORD = rf"[^\W{_UNSPACED}]+"
+# A hyphen, a dot, a thousands separator, or the colon before a port.
+_JOINT = r"(?:[-.]|(?<=\d),(?=\d{3})|:(?=\d{4}))"
+_TOKEN = re.compile(rf"[{_UNSPACED}]+|{_WORD}(?:{_JOINT}{_WORD})*|\S")
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:st|nd|rd|th|x)?")
 _GENERATED = re.compile(r"(?=.*\d)[0-9a-f]{7,}|\D*(?:\d+\D+){2,}\d*|(?=.*\d).{16,}")
 _PREFIXED_ID = re.compile(r"(?:[a-z]+_){1,2}(?=.*\d)[0-9a-z]{12,}")

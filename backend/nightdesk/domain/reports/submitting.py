@@ -15,6 +15,7 @@ from nightdesk.domain.files.reading import read_page
 from nightdesk.domain.files.storing import claim_free_path, store_markdown
 from nightdesk.domain.files.writing import MAX_INLINE_BYTES, inline_limit
 from nightdesk.domain.inputs import JsonObject, Text, encodable
+from nightdesk.domain.reports.alerting import alert_to_report
 from nightdesk.domain.reports.attaching import MAX_ATTACHMENTS, AttachmentInput, attach, free_folder, take
 from nightdesk.domain.reports.indexing import add_with_text
 from nightdesk.domain.reports.models import Report, ReportStatus, ReportType
@@ -115,6 +116,9 @@ async def _submit(uow: Uow, actor: Actor, input: ReportSubmitInput | ReportSubmi
     await add_with_text(uow, report, text)
     if isinstance(input, ReportSubmitInput):
         await charge(uow, file)
+    uow.db.add(report)
+    uow.changed(Subject.REPORTS, agent.workspace_id)
+    await alert_to_report(uow, report)
     return report
 
 

@@ -13,6 +13,7 @@ from nightdesk.domain.access.models import Token as TokenRow
 from nightdesk.domain.access.models import User as UserRow
 from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.agents import models, pausing, roster
+from nightdesk.domain.feedback.checking_in import peek
 from nightdesk.domain.people.accounts import find_users
 from nightdesk.domain.runs.models import Run
 from nightdesk.domain.runs.reading import latest_runs
@@ -36,6 +37,12 @@ class Agent(InWorkspace):
     async def paused_by(root: models.Agent, info: Info) -> UserRow | None:
         """Null unless it is paused, and where Nightdesk paused it."""
         return await info.context.load(find_users, root.paused_by_id)
+
+    @resolves(later("CheckIn", "feedback", optional=True))
+    @staticmethod
+    async def unseen(root: models.Agent, info: Info) -> object:
+        """What its next check-in would give. Reading this marks nothing as seen. Null for another agent."""
+        return await info.context.read(peek, root)
 
     @resolves(later("Run", "runs", optional=True))
     @staticmethod

@@ -6,17 +6,17 @@ from nightdesk.api.graphql.connections import After, First, Slice, connection_of
 from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.agents import Agent
-from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
+from nightdesk.api.graphql.features.common import Entity, InWorkspace, view_url_of
+from nightdesk.api.graphql.features.feedback import Receipt, receipt_of
 from nightdesk.api.graphql.features.runs import Run
 from nightdesk.api.graphql.fields import described, expose, object_type, resolves
 from nightdesk.api.graphql.mutations import Payload, mutation, result
 from nightdesk.domain.access.models import User as UserRow
 from nightdesk.domain.access.models import Workspace
-from nightdesk.domain.issues import models
+from nightdesk.domain.issues import models, resolving
 from nightdesk.domain.issues.filing import report_issue
 from nightdesk.domain.issues.models import IssueKind, IssueSeverity, IssueStatus
-from nightdesk.domain.issues.reading import list_issues
-from nightdesk.domain.issues.resolving import reopen_issue, resolve_issue
+from nightdesk.domain.issues.reading import list_issues, list_occurrences
 from nightdesk.domain.people.accounts import find_users
 from nightdesk.domain.runs.models import Run as RunRow
 
@@ -24,8 +24,18 @@ expose(IssueKind, IssueSeverity, IssueStatus)
 
 
 @object_type
+class Occurrence(Entity):
+    """One report of an issue."""
+
+    severity: IssueSeverity = described("How urgent this report said it was.")
+    summary: str = described("This report's own summary.")
+    detail: str = described("This report's own detail.")
+    run_id: strawberry.ID | None = described("The run that it came with.")
+
+
+@object_type
 class Issue(InWorkspace):
-    """A problem that needs a person. An agent sees only its own."""
+    """A problem that needs a person, however often it was reported. An agent sees only its own."""
 
     reporter: Agent = strawberry.field(
         name="agent",
@@ -38,10 +48,11 @@ class Issue(InWorkspace):
     opened_at: datetime = described("When it was first reported, or last came back. Lists go by this.")
     last_seen_at: datetime = described("When it was last reported. `createdAt` is when it was first.")
     kind: IssueKind = described("What kind of problem it is.")
-    severity: IssueSeverity = described("How urgent it is.")
+    severity: IssueSeverity = described("The highest that it was reported with.")
     status: IssueStatus = described("Whether it is still open.")
-    summary: str = described("What is wrong, in one line.")
-    detail: str = described("What happened.")
+    summary: str = described("What is wrong, in one line, as last reported.")
+    detail: str = described("What happened, as last reported.")
+    run_id: strawberry.ID | None = described("The latest run that reported it.")
     tool_name: str | None = described("The tool that fails.")
     occurrence_count: int = described("How often it was reported.")
     resolved_at: datetime | None = described("Null while it is open.")
@@ -50,14 +61,26 @@ class Issue(InWorkspace):
     @resolves(Run | None)
     @staticmethod
     async def run(root: models.Issue, info: Info) -> RunRow | None:
-        """The run that raised it."""
+        """The latest run that reported it."""
         return await info.context.find(RunRow, root.run_id)
 
     @resolves(User | None)
     @staticmethod
     async def resolved_by(root: models.Issue, info: Info) -> UserRow | None:
-        """Null while it is open."""
+        """Null while it is open, and where Nightdesk resolved it."""
         return await info.context.load(find_users, root.resolved_by_id)
+
+    @resolves(Receipt | None)
+    @staticmethod
+    async def receipt(root: models.Issue, info: Info) -> object:
+        """Null until its agent has been given its present resolution."""
+        return await receipt_of(info, root.id, root.updated_at if root.resolved_by_id else None)
+
+    @resolves(connection_of(Occurrence))
+    @staticmethod
+    def occurrences(root: models.Issue, first: First = None, after: After = None) -> Slice:
+        """Each time that it was reported, newest first."""
+        return Slice(list_occurrences(root), first, after)
 
     @resolves(str)
     @staticmethod
@@ -69,6 +92,11 @@ class Issue(InWorkspace):
 @object_type
 class IssuePayload(Payload):
     issue = result(Issue, "The issue.")
+
+
+@object_type
+class IssuesPayload(Payload):
+    issues = result(list[Issue], "The issues.")
 
 
 @strawberry.type
@@ -98,5 +126,8 @@ class Query:
 @strawberry.type
 class Mutation:
     issue_report = mutation(report_issue, IssuePayload)
-    issue_resolve = mutation(resolve_issue, IssuePayload)
-    issue_reopen = mutation(reopen_issue, IssuePayload)
+    issue_resolve = mutation(resolving.resolve_issue, IssuePayload)
+    issue_reopen = mutation(resolving.reopen_issue, IssuePayload)
+    issues_resolve = mutation(resolving.resolve_issues, IssuesPayload)
+    issues_resolve_all = mutation(resolving.resolve_all_issues, IssuesPayload)
+    issues_reopen = mutation(resolving.reopen_issues, IssuesPayload)

@@ -10,6 +10,7 @@ from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.agents import Agent
 from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
+from nightdesk.api.graphql.features.feedback import Receipt, receipt_of
 from nightdesk.api.graphql.features.runs import Run
 from nightdesk.api.graphql.fields import described, expose, later, object_type, resolves
 from nightdesk.api.graphql.inputs import input_type, values_of
@@ -112,6 +113,12 @@ class Report(InWorkspace):
     async def graded_by(root: models.Report, info: Info) -> UserRow | None:
         """Who last graded it."""
         return await info.context.load(find_users, root.graded_by_id)
+
+    @resolves(Receipt | None)
+    @staticmethod
+    async def grade_receipt(root: models.Report, info: Info) -> object:
+        """Null until its agent has been given its present grade."""
+        return await receipt_of(info, root.id, root.graded_at)
 
     @resolves(str | None)
     @staticmethod

@@ -118,7 +118,7 @@ class Run(Usage, InWorkspace):
     @staticmethod
     async def issues(root: models.Run, info: Info) -> Sequence[Issue]:
         """The 100 newest issues that it raised, newest first."""
-        return await info.context.load_all(issues_of_runs, "run_id", root.id)
+        return [row.Issue for row in await info.context.load_all(issues_of_runs, "run_id", root.id)]
 
     @resolves(str)
     @staticmethod

@@ -3,7 +3,18 @@ from collections.abc import Sequence
 import strawberry
 
 from nightdesk.api.graphql.context import Info
-from nightdesk.api.graphql.features import activity, agents, health, issues, items, reports, runs, storage
+from nightdesk.api.graphql.features import (
+    activity,
+    agents,
+    alerts,
+    chat,
+    health,
+    issues,
+    items,
+    reports,
+    runs,
+    storage,
+)
 from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.common import Entity
 from nightdesk.api.graphql.features.tokens import Token
@@ -32,6 +43,8 @@ class Workspace(
     items.OnWorkspace,
     activity.OnWorkspace,
     storage.OnWorkspace,
+    alerts.OnWorkspace,
+    chat.OnWorkspace,
     issues.OnWorkspace,
     reports.OnWorkspace,
     runs.OnWorkspace,

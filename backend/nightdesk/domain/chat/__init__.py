@@ -1,0 +1,1 @@
+"""One group chat a workspace, for its operators and agents."""

@@ -1,0 +1,1 @@
+"""What goes back to an agent: grades, resolutions, tags, and whether it is paused."""

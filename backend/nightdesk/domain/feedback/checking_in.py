@@ -1,0 +1,127 @@
+"""Feedback is given until a run that had it succeeds: twice is better than never."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+from sqlalchemy import ColumnElement, and_, or_, select
+from sqlalchemy.dialects.postgresql import insert
+
+from nightdesk.domain.access.rights import Actor, visible
+from nightdesk.domain.agents.models import Agent
+from nightdesk.domain.desk import Subject, Uow
+from nightdesk.domain.feedback.items import Feedback, FeedbackKind, feedback_for
+from nightdesk.domain.feedback.letter import letter
+from nightdesk.domain.feedback.models import Receipt
+from nightdesk.domain.inputs import Id, Input, Time
+from nightdesk.domain.runs.joining import InRun, agent_and_run
+from nightdesk.domain.runs.models import Run, RunStatus
+
+MAX_ITEMS = 50
+
+_SHOWN_ON = {
+    FeedbackKind.GRADE: Subject.REPORTS,
+    FeedbackKind.RESOLUTION: Subject.ISSUES,
+    FeedbackKind.MESSAGE: Subject.CHAT,
+}
+
+
+class CheckInInput(InRun):
+    pass
+
+
+class GivenFeedbackInput(Input):
+    about_id: Id
+    written_at: Time
+
+
+class FeedbackAcknowledgeInput(InRun):
+    feedback: Annotated[list[GivenFeedbackInput], Field(max_length=MAX_ITEMS)]
+    """From `Agent.unseen`."""
+
+
+@dataclass(frozen=True)
+class CheckIn:
+    agent: Agent
+    feedback: Sequence[Feedback]
+    has_more: bool
+
+    @property
+    def paused(self) -> bool:
+        return self.agent.paused_at is not None
+
+    @property
+    def text(self) -> str:
+        return letter(self.agent, self.feedback, has_more=self.has_more)
+
+
+async def check_in(uow: Uow, actor: Actor, input: CheckInInput) -> CheckIn:
+    """Gives an agent what it has not yet seen, oldest first, and says whether it is paused."""
+    agent, run = await agent_and_run(uow, actor, input)
+    news = await _unseen(uow, agent, run)
+    # A paused agent is told to stop, so it needs all this again when it is resumed.
+    if not news.paused:
+        await _keep_receipts(uow, agent, run, news.feedback, in_file=False)
+    return news
+
+
+async def peek(uow: Uow, actor: Actor, agent: Agent) -> CheckIn | None:
+    return await _unseen(uow, agent, None) if actor.agent_id in (None, agent.id) else None
+
+
+async def acknowledge(uow: Uow, actor: Actor, input: FeedbackAcknowledgeInput) -> Agent:
+    """For a wrapper: records that it handed feedback to a run's command. The command may never open
+    the file, so that run's own check-in still gives it."""
+    agent, run = await agent_and_run(uow, actor, input)
+    handed = {(item.about_id, item.written_at) for item in input.feedback}
+    unseen = (await _unseen(uow, agent, run)).feedback
+    given = [item for item in unseen if (item.about_id, item.written_at) in handed]
+    await _keep_receipts(uow, agent, run, given, in_file=True)
+    return agent
+
+
+async def find_receipts(uow: Uow, actor: Actor, about_ids: Collection[str]) -> Sequence[Receipt]:
+    """Less those of runs that crashed, which count as not given."""
+    stands = or_(Receipt.run_id.is_(None), Run.status.in_([RunStatus.RUNNING, RunStatus.SUCCEEDED]))
+    receipts = select(Receipt).join(Agent).outerjoin(Run, Run.id == Receipt.run_id).order_by(Receipt.read_at)
+    query = receipts.where(Receipt.about_id.in_(about_ids), stands, visible(actor, Agent))
+    return (await uow.db.scalars(query)).all()
+
+
+async def _unseen(uow: Uow, agent: Agent, run: Run | None) -> CheckIn:
+    written = feedback_for(agent.id)
+    seen = (
+        select(Receipt.about_id)
+        .outerjoin(Run)
+        .where(Receipt.agent_id == agent.id, _settled(run))
+        .where(Receipt.about_id == written.c.about_id, Receipt.written_at == written.c.written_at)
+    )
+    unseen = select(written).where(~seen.exists()).order_by(written.c.written_at, written.c.about_id)
+    rows = (await uow.db.execute(unseen.limit(MAX_ITEMS + 1))).all()
+    feedback = [Feedback(FeedbackKind(kind), *rest) for kind, *rest in rows[:MAX_ITEMS]]
+    return CheckIn(agent, feedback, len(rows) > MAX_ITEMS)
+
+
+def _settled(run: Run | None) -> ColumnElement[bool]:
+    # Another run that is still running may have been killed with no word.
+    for_good = or_(Receipt.run_id.is_(None), Run.status == RunStatus.SUCCEEDED)
+    return or_(for_good, and_(Receipt.run_id == run.id, ~Receipt.in_file)) if run else for_good
+
+
+async def _keep_receipts(
+    uow: Uow, agent: Agent, run: Run | None, feedback: Sequence[Feedback], *, in_file: bool
+) -> None:
+    if not feedback:
+        return
+    given = {"agent_id": agent.id, "read_at": uow.now, "run_id": run and run.id, "in_file": in_file}
+    receipts = insert(Receipt).values(
+        [given | {"about_id": item.about_id, "written_at": item.written_at} for item in feedback]
+    )
+    await uow.db.execute(
+        receipts.on_conflict_do_update(
+            index_elements=["agent_id", "about_id"], set_=dict(receipts.excluded.items())
+        )
+    )
+    for item in feedback:
+        uow.changed(_SHOWN_ON[item.kind], agent.workspace_id)

@@ -1,0 +1,82 @@
+"""The three kinds of feedback, as one list."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Any
+
+from sqlalchemy import Subquery, literal, null, select, union_all
+
+from nightdesk.domain.access.models import User
+from nightdesk.domain.chat.models import Message, Tag
+from nightdesk.domain.issues.models import Issue
+from nightdesk.domain.reports.models import Report
+
+
+class FeedbackKind(StrEnum):
+    """A report's grade, an issue's resolution, or a message that tags the agent."""
+
+    GRADE = auto()
+    RESOLUTION = auto()
+    MESSAGE = auto()
+
+
+@dataclass(frozen=True)
+class Feedback:
+    kind: FeedbackKind
+    about_id: str
+    written_at: datetime
+    author_name: str | None
+    from_agent: bool
+    title: str | None
+    grade: int | None
+    text: str | None
+
+
+def feedback_for(agent_id: str) -> Subquery:
+    """All that was ever written for an agent, in the columns of `Feedback`."""
+    grades = (
+        select(
+            literal(FeedbackKind.GRADE.value).label("kind"),
+            Report.id.label("about_id"),
+            Report.graded_at.label("written_at"),
+            User.name.label("author_name"),
+            literal(False).label("from_agent"),
+            Report.title,
+            Report.grade,
+            Report.grade_notes.label("text"),
+        )
+        .outerjoin(User, User.id == Report.graded_by_id)
+        .where(Report.agent_id == agent_id, Report.grade.is_not(None))
+    )
+    nothing: Any = null()
+    # What Nightdesk resolved itself has no resolver, and is no news to the agent that recovered.
+    resolutions = (
+        select(
+            literal(FeedbackKind.RESOLUTION.value),
+            Issue.id,
+            Issue.updated_at,
+            User.name,
+            literal(False),
+            Issue.summary,
+            nothing.label("grade"),
+            Issue.resolution_note,
+        )
+        .join(User, User.id == Issue.resolved_by_id)
+        .where(Issue.agent_id == agent_id)
+    )
+    messages = (
+        select(
+            literal(FeedbackKind.MESSAGE.value),
+            Message.id,
+            Message.created_at,
+            Message.author_name,
+            Message.agent_id.is_not(None),
+            nothing.label("title"),
+            nothing.label("grade"),
+            Message.content,
+        )
+        .join(Tag)
+        .where(Tag.tagged_id == agent_id)
+    )
+    return union_all(grades, resolutions, messages).subquery()

@@ -12,15 +12,14 @@ from starlette.types import Receive, Scope, Send
 from nightdesk.api.faults import mask
 from nightdesk.api.http.bodies import MAX_BODY_BYTES, limited, parse
 from nightdesk.api.http.site import credentials_of, site_of
-from nightdesk.api.mcp import files, issues, reports
+from nightdesk.api.mcp import chat, feedback, files, issues, reports
 from nightdesk.domain.access.authentication import Credentials, authenticate
 from nightdesk.domain.refusals import NotFound, Refusal
 
-TOOLS = {tool.function.__name__: tool for feature in (reports, files, issues) for tool in feature.TOOLS}
-from nightdesk.api.mcp import chat, feedback, issues, reports
-
 TOOLS = {
-    tool.function.__name__: tool for feature in (feedback, reports, issues, chat) for tool in feature.TOOLS
+    tool.function.__name__: tool
+    for feature in (feedback, reports, files, issues, chat)
+    for tool in feature.TOOLS
 }
 
 _INSTRUCTIONS = (

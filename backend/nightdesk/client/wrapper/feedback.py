@@ -16,7 +16,7 @@ FEEDBACK_FILE = "NIGHTDESK_FEEDBACK_FILE"
 @contextmanager
 def feedback_file(connection: Connection, started: Json | None, warn: Callable[[str], None]) -> Iterator[str]:
     """The path of a private file, which is empty where there is nothing to say or no server to ask."""
-    news = started["run"]["agent"]["unseen"] if started else {"text": "", "feedback": []}
+    news: Json = started["run"]["agent"]["unseen"] if started else {"text": "", "feedback": []}
     with ExitStack() as stack:
         try:
             with tempfile.NamedTemporaryFile(prefix="feedback-", suffix=".md", delete=False) as file:

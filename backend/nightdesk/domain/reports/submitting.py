@@ -116,8 +116,6 @@ async def _submit(uow: Uow, actor: Actor, input: ReportSubmitInput | ReportSubmi
     await add_with_text(uow, report, text)
     if isinstance(input, ReportSubmitInput):
         await charge(uow, file)
-    uow.db.add(report)
-    uow.changed(Subject.REPORTS, agent.workspace_id)
     await alert_to_report(uow, report)
     return report
 

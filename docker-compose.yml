@@ -63,6 +63,11 @@ services:
     command: [worker]
     depends_on:
       api: { condition: service_healthy }
+    healthcheck:
+      # ARQ renews this key for as long as a worker polls.
+      test: [CMD, python, -c, "import redis; assert redis.Redis('valkey').exists('nightdesk:jobs:health-check')"]
+      interval: 30s
+      start_period: 30s
 
 volumes:
   database:

@@ -1,4 +1,4 @@
-"""One real server for the whole run, in the tests' own event loop. Each test gets organisations of its own."""
+"""One real server for the whole run, in the tests' event loop. Each test gets its own organisations."""
 
 import asyncio
 import socket

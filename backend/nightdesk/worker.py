@@ -22,6 +22,7 @@ from nightdesk.domain.upkeep.disk import watch_disk
 from nightdesk.domain.upkeep.expiry import remove_expired
 from nightdesk.domain.workspaces.lifecycle import PURGE, purge_workspace
 from nightdesk.infra import database, jobs, redis
+from nightdesk.infra.tasks import stop
 
 log = logging.getLogger(__name__)
 
@@ -118,15 +119,16 @@ async def _take_jobs(desk: Desk) -> None:
             max_jobs=8,
             poll_delay=0.05,
             job_timeout=timedelta(hours=6),
+            health_check_interval=20,
             keep_result=0,
             retry_jobs=False,
         )
+        polling = asyncio.create_task(worker.main())
         try:
-            await worker.async_run()
+            await asyncio.shield(polling)
         except redis.OUTAGES as error:
             log.warning("The worker is waiting for Redis: %s", error)
         finally:
-            for task in worker.tasks.values():
-                task.cancel()
-            await asyncio.gather(*worker.tasks.values(), return_exceptions=True)
+            await stop(polling)
+            await stop(*worker.tasks.values())
         await asyncio.sleep(1)

@@ -55,7 +55,8 @@ async def test_a_count_is_of_its_own_workspace(cast, name):
 
 @pytest.mark.parametrize("odd", ["\0", "\ud800", "' OR 1=1 --", "x" * 5000, ""], ids=range(5))
 async def test_an_odd_id_or_name_finds_nothing(cast, odd):
-    query = """query($id: ID!, $text: String!) { report(id: $id) { id } run(id: $id) { id } issue(id: $id) { id }
+    query = """query($id: ID!, $text: String!) {
+      report(id: $id) { id } run(id: $id) { id } issue(id: $id) { id }
       workspace(slug: $text) { id } invitingOrganisation(secret: $text) { id }
       default: workspace(slug: "default") { agent(name: $text) { id } } }"""
     found = await cast.owner.query(query, id=odd, text=odd)

@@ -1,4 +1,5 @@
 import asyncio
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -50,3 +51,9 @@ async def test_a_retry_may_come_through_another_door(cast):
         idempotency_key="k",
     )
     assert again.structured_content["report_id"] == first["id"]
+
+
+async def test_a_retry_from_a_clock_that_runs_ahead_is_the_same_call(cast):
+    ahead = (datetime.now(UTC) + timedelta(minutes=2)).isoformat()
+    first, again = [(await cast.agent.start(startedAt=ahead, idempotencyKey="k"))[0] for _ in range(2)]
+    assert first == again

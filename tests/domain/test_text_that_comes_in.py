@@ -110,3 +110,9 @@ def test_a_slug_keeps_any_script():
         "रात-की-रिपोर्ट",
         "q1-café",
     ]
+
+
+@pytest.mark.parametrize("time", ["2026-01-01T02:00:00", "0001-01-01T00:00:00+14:00"])
+async def test_a_time_with_no_zone_or_long_past_is_refused(cast, time):
+    code, message = await cast.agent.refused("runStart", startedAt=time)
+    assert code == "INVALID" and message.startswith("startedAt must")

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
@@ -16,6 +16,7 @@ from nightdesk.infra.redaction import redact
 
 MAX_JSON_CHARACTERS = 65_536
 MAX_JSON_DEPTH = 8
+_CLOCK_SKEW = timedelta(minutes=5)
 
 # Marks an id, so that GraphQL shows it as one.
 IS_ID = object()
@@ -111,8 +112,8 @@ def _clean_json(value: Any, key: str, depth: int) -> Any:
 def _recent(time: datetime) -> datetime:
     if time.year < 2000:
         raise ValueError("must be in the year 2000 or later")
-    # A caller's clock may run ahead of ours.
-    return min(time, clock.now()).astimezone(UTC)
+    # A clock that is a little ahead is believed, so that a retry is the same input as the first try.
+    return (time if time < clock.now() + _CLOCK_SKEW else clock.now()).astimezone(UTC)
 
 
 JsonObject = Annotated[dict[str, Any], AfterValidator(_clean_object)]

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
 
 from nightdesk.infra.redis import OUTAGES
+from nightdesk.infra.tasks import stop
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +25,8 @@ class Outbox:
 
     async def close(self) -> None:
         if self._sender:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._sender, timeout=1)
+            await asyncio.wait([self._sender], timeout=1)
+            await stop(self._sender)
 
     async def _drain(self) -> None:
         while self._waiting:

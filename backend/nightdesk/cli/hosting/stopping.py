@@ -9,8 +9,6 @@ from typing import TypeVar
 import uvloop
 
 T = TypeVar("T")
-# Longer than the HTTP server takes to wind down, and shorter than a container is given to stop.
-INSIST_AFTER_SECONDS = 6
 
 
 @contextmanager
@@ -28,19 +26,7 @@ def run_stoppable(main: Coroutine[object, None, T]) -> T:
 
     async def watched() -> T:
         loop, task = asyncio.get_running_loop(), asyncio.create_task(main)
-
-        def stop() -> None:
-            task.cancel()
-            loop.call_later(INSIST_AFTER_SECONDS, insist)
-
-        def insist() -> None:
-            # Python 3.11's wait_for, which redis uses, can swallow a cancellation and leave a loop running.
-            for lingering in asyncio.all_tasks():
-                if lingering.cancelling():
-                    lingering.cancel()
-            loop.call_later(1, insist)
-
-        _on_first_signal(lambda: loop.call_soon_threadsafe(stop))
+        _on_first_signal(lambda: loop.call_soon_threadsafe(task.cancel))
         try:
             return await task
         finally:

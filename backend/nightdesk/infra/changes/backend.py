@@ -8,6 +8,7 @@ from broadcaster import BroadcastBackend, Event
 from redis.asyncio import Redis
 
 from nightdesk.infra.redis import OUTAGES
+from nightdesk.infra.tasks import stop
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +29,7 @@ class ReconnectingBackend(BroadcastBackend):
         self._listener = asyncio.create_task(self._keep_listening())
 
     async def disconnect(self) -> None:
-        self._listener.cancel()
-        await asyncio.wait([self._listener])
+        await stop(self._listener)
 
     async def subscribe(self, group: str) -> None:
         pass

@@ -11,6 +11,7 @@ from redis.asyncio import Redis
 from nightdesk.infra.changes.backend import CHANNEL, CONNECTED, ReconnectingBackend
 from nightdesk.infra.ids import new_id
 from nightdesk.infra.outbox import Outbox
+from nightdesk.infra.tasks import stop
 
 
 class Watcher:
@@ -53,8 +54,7 @@ class Changes:
 
     async def __aexit__(self, *_: object) -> None:
         await self._outbox.close()
-        self._listener.cancel()
-        await asyncio.wait([self._listener])
+        await stop(self._listener)
         await self._broadcast.disconnect()
 
     def announce(self, topics: Collection[str]) -> None:

@@ -1,0 +1,11 @@
+import asyncio
+from typing import Any
+
+
+async def stop(*tasks: asyncio.Task[Any]) -> None:
+    """Cancels until they have ended: on Python 3.11 a call to Redis can swallow one cancellation."""
+    while running := [task for task in tasks if not task.done()]:
+        for task in running:
+            task.cancel()
+        await asyncio.wait(running, timeout=0.5)
+    await asyncio.gather(*tasks, return_exceptions=True)

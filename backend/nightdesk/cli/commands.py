@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from nightdesk.cli import agent_commands, scan, server_commands
+from nightdesk.cli import agent_commands, scan, server_commands, sync
 from nightdesk.cli.run import run
 
 app = typer.Typer(
@@ -43,3 +43,4 @@ app.command()(agent_commands.report)
 app.command()(agent_commands.issue)
 app.command()(agent_commands.flush)
 app.command()(scan.scan)
+app.command()(sync.sync)

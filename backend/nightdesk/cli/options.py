@@ -9,3 +9,10 @@ DataDir = Annotated[
     Path | None,
     typer.Option(help="The data folder. Default: NIGHTDESK_DATA_DIR, else this user's own.", metavar="DIR"),
 ]
+Loose = Annotated[
+    bool, typer.Option("--loose", help="Also read Markdown outside any tool's folder as agents.")
+]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATTERN", help="Leave out paths, written as in .gitignore. Can be repeated."),
+]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nightdesk.cli.messages import warn
+from nightdesk.cli.options import Exclude, Loose
 
 if TYPE_CHECKING:
     from nightdesk.definitions import Scan
@@ -31,13 +32,8 @@ _COLOURS = {
 def scan(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to read.")] = Path(),
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")] = False,
-    loose: Annotated[
-        bool, typer.Option("--loose", help="Also read Markdown outside any tool's folder as agents.")
-    ] = False,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PATTERN", help="Leave out paths, written as in .gitignore. Can be repeated."),
-    ] = None,
+    loose: Loose = False,
+    exclude: Exclude = None,
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="Show notes and every skipped path.")
     ] = False,
@@ -51,7 +47,7 @@ def scan(
     try:
         result = definitions.scan(folder, exclude=exclude or (), loose=loose)
     except OSError as error:
-        warn(_inert(f"cannot scan {folder}: {error.strerror}"))
+        warn(inert(f"cannot scan {folder}: {error.strerror}"))
         raise typer.Exit(_NOT_A_FOLDER) from None
 
     if as_json:
@@ -76,8 +72,8 @@ def scan(
 def _table(result: "Scan") -> Iterator[str]:
     rows = [("KIND", "NAME", "TOOL", "STATUS", "FILE")] if result.items else []
     for item in result.items:
-        path = _inert(item.path) + " (personal)" * item.personal
-        rows.append((item.kind, _shortened(_inert(item.name)), item.tool, item.status, path))
+        path = inert(item.path) + " (personal)" * item.personal
+        rows.append((item.kind, _shortened(inert(item.name)), item.tool, item.status, path))
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for *cells, path in rows:
         padded = [cell + " " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=False)]
@@ -90,31 +86,31 @@ def _findings(result: "Scan", verbose: bool) -> Iterator[str]:
     for severity in ["note"] * verbose + ["warning", "problem"]:
         for path, finding in findings:
             if finding.severity == severity:
-                yield f"{_inert(path)}:{finding.line}: {_coloured(severity)}: {_inert(finding.message)}"
+                yield f"{inert(path)}:{finding.line}: {_coloured(severity)}: {inert(finding.message)}"
 
 
 def _remarks(result: "Scan", verbose: bool) -> Iterator[str]:
     if result.secrets:
-        yield _inert(f"Secrets named: {', '.join(result.secrets)}")
+        yield inert(f"Secrets named: {', '.join(result.secrets)}")
     by_reason = defaultdict(list)
     for skipped in result.skipped:
         by_reason[skipped.reason].append(skipped.path)
     for reason, paths in by_reason.items():
         shown = paths if verbose else paths[:_SKIPPED_SHOWN]
         more = f" and {len(paths) - len(shown)} more" if len(paths) > len(shown) else ""
-        yield _inert(f"Skipped, {reason}: {', '.join(shown)}{more}")
+        yield inert(f"Skipped, {reason}: {', '.join(shown)}{more}")
 
 
 def _totals(result: "Scan", verbose: bool) -> Iterator[str]:
     kinds = Counter(item.kind.value for item in result.items)
-    yield ", ".join(_counted(count, kind) for kind, count in kinds.items()) or "No definitions found."
+    yield ", ".join(counted(count, kind) for kind, count in kinds.items()) or "No definitions found."
     found = Counter(finding.severity.value for _, finding in result.findings)
     if kinds or found:
-        totals = ", ".join(_counted(found[severity], severity) for severity in ("problem", "warning", "note"))
+        totals = ", ".join(counted(found[severity], severity) for severity in ("problem", "warning", "note"))
         yield totals + " (--verbose shows notes)" * (found["note"] > 0 and not verbose)
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
@@ -123,7 +119,7 @@ def _coloured(word: str) -> str:
     return typer.style(word, fg=colour) if colour else word
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """`text` with escapes for whatever could move the cursor, start a line or turn the writing direction."""
     if text.isprintable():
         return text

@@ -9,6 +9,7 @@ import typer
 
 from nightdesk.cli.messages import fail
 from nightdesk.cli.options import DataDir
+from nightdesk.cli.sync import require_folder
 from nightdesk.client.credentials import find_data_dir
 
 if TYPE_CHECKING:
@@ -21,12 +22,18 @@ def serve(
     port: Annotated[int | None, typer.Option(help="0 picks a free one. Default: 8420.")] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Add a workspace of sample activity.")] = False,
     no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave jobs to `nightdesk worker`.")] = False,
+    watch: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="Keep a folder's definitions synced to `default`. Can be repeated."),
+    ] = None,
 ) -> None:
     """Start everything: the database, the API, the web app and a worker."""
+    for folder in watch or []:
+        require_folder(folder)
     with _hosting(data_dir, host=host, port=port) as settings:
         from nightdesk.cli.hosting.serving import serve_desk
 
-        serve_desk(settings, demo=demo, with_worker=not no_worker)
+        serve_desk(settings, demo=demo, with_worker=not no_worker, watch=watch or [])
 
 
 def worker(data_dir: DataDir = None) -> None:

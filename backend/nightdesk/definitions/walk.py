@@ -62,7 +62,7 @@ def walk(root: str, exclude: Iterable[str]) -> Listing:
             name, path = entry.name, f"{folder}/{entry.name}"
             is_folder = entry.is_dir(follow_symlinks=False)
             # Matching patterns is the slow part, and most of a project's files are no definitions.
-            if name == ".git" or not (is_folder or entry.is_symlink() or _may_define(path)):
+            if name == ".git" or not (is_folder or entry.is_symlink() or may_define(path)):
                 continue
             tested = path + "/" * is_folder
             if not name.isprintable() and name.encode(errors="replace").decode() != name:
@@ -92,7 +92,7 @@ def below(paths: Sequence[str], folder: str) -> Sequence[str]:
     return paths[bisect_left(paths, folder + "/") : bisect_left(paths, folder + "0")]  # "0" follows "/"
 
 
-def _may_define(path: str) -> bool:
+def may_define(path: str) -> bool:
     return path.lower().endswith(_DEFINITION_SUFFIXES) or "/workflows/" in path
 
 
@@ -159,5 +159,5 @@ def _follow_links(listing: Listing, root: str) -> None:
                 real_paths[link + path[len(target) :]] = real_paths[path]
 
     for link in targets.keys() - real_paths.keys():
-        if _may_define(link):
+        if may_define(link):
             listing.skipped.setdefault(link, "a link to a file that is not scanned")

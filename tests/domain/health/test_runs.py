@@ -10,6 +10,7 @@ from nightdesk.domain.health.models import RunTally
 from nightdesk.domain.health.tallies import merge_tallies
 from nightdesk.domain.runs.lifecycle import add_run
 from nightdesk.domain.runs.models import FAILURES, Run, RunStatus
+from tests.support.caller import until
 from tests.support.definitions import agent, worker, workflow
 
 
@@ -103,6 +104,18 @@ async def test_a_runner_is_failing_from_its_first_bad_day_until_it_recovers(fold
     assert await folders.health("attention { reason }") == []
 
 
+async def test_the_same_failures_ask_for_attention_once(folders, cast):
+    await folders.sync(workflow("brief"))
+    await run(cast.agent, "FAILED", workflow="brief")
+    assert await folders.health("attention { name }") == [{"name": "Sentinel"}]
+    assert {"kind": "WORKFLOW", "needingAttention": 1} in await folders.health(
+        "inventory { kind needingAttention }"
+    )
+
+    await run(cast.colleague, workflow="brief")
+    assert await folders.health("attention { name }") == [{"name": "brief"}, {"name": "Sentinel"}]
+
+
 @pytest.mark.parametrize("seed", range(3))
 async def test_the_sums_stay_exact_while_runs_change_late_and_are_merged(folders, cast, desk, seed):
     dice, now = Random(seed), datetime.now(UTC)
@@ -153,7 +166,11 @@ async def test_merging_leaves_a_row_a_day_and_none_of_a_deleted_workspace(cast, 
     assert await rows() == 2
 
     await cast.owner.do("workspaceDelete", id=cast.workspace_id)
-    assert await rows() == 0
+
+    async def gone():
+        return await rows() == 0
+
+    await until(gone)
 
 
 async def test_a_run_being_written_holds_up_no_other_run_of_its_agent(folders, cast, desk):

@@ -42,6 +42,8 @@ class Concern:
     count: int | None = None
     # The first problem, or the step that fails most.
     detail: str | None = None
+    # Failed runs, or signals, for each day.
+    days: list[int] | None = None
 
 
 def problems_of(row: Item | SupportFile) -> list[Problem]:
@@ -68,12 +70,13 @@ def list_concerns(
             *(runner.kind, runner.name, runner.item, runner.agent),
             count=runner.runs.failed,
             detail=runner.runs.most_failed_step,
+            days=[day.failed for day in runner.runs.days],
         )
         for runner in runners
-        if runner.runs.failing and not (runner.agent and runner.agent.retired_at)
+        if runner.runs.failing and not runner.mirrors_agent and not (runner.agent and runner.agent.retired_at)
     )
     concerns += (
-        Concern(ConcernReason.DENIALS, kind, slug, count=counts.denials)
+        Concern(ConcernReason.DENIALS, kind, slug, count=counts.denials, days=counts.days)
         for (kind, slug), counts in records.signals.items()
         if counts.denials and not records.catalogue.named(kind, slug)
     )
@@ -91,6 +94,6 @@ def _of_item(facts: ItemFacts) -> Iterator[Concern]:
     if facts.evals and facts.evals.stale:
         yield Concern(ConcernReason.STALE_EVALS, *about)
     if facts.signals.denials:
-        yield Concern(ConcernReason.DENIALS, *about, count=facts.signals.denials)
+        yield Concern(ConcernReason.DENIALS, *about, count=facts.signals.denials, days=facts.signals.days)
     if facts.usage is ItemUsage.UNUSED:
         yield Concern(ConcernReason.UNUSED, *about)

@@ -1,13 +1,16 @@
 """A workspace's health as a whole."""
 
+from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import select
 
+from nightdesk.definitions import Kind
 from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.desk import Subject, Uow
 from nightdesk.domain.health.attention import Concern, Problem, list_concerns, problems_of
-from nightdesk.domain.health.facts import ItemFacts, read_records
+from nightdesk.domain.health.facts import ItemFacts, ItemUsage, read_records
 from nightdesk.domain.health.inventory import KindCount, take_inventory
 from nightdesk.domain.health.models import EvalResult
 from nightdesk.domain.health.run_stats import RunStats
@@ -17,6 +20,17 @@ from nightdesk.domain.items.models import Item, SupportFile
 from nightdesk.domain.refusals import NotFound
 
 _SUBJECTS = Subject.ITEMS, Subject.HEALTH, Subject.AGENTS, Subject.RUNS, Subject.REPORTS, Subject.ISSUES
+
+
+class Coverage(NamedTuple):
+    agents: int
+    covered: int
+
+
+class UsageCounts(NamedTuple):
+    used: int
+    unused: int
+    no_data: int
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,24 @@ class HealthFacts:
     signals: SignalCounts
     undefined_eval_results: list[EvalResult]
     attention: list[Concern]
+
+    @property
+    def problem_count(self) -> int:
+        return len(self.problems)
+
+    @property
+    def attention_count(self) -> int:
+        return len(self.attention)
+
+    @property
+    def coverage(self) -> Coverage:
+        agents = [each.evals for each in self.items if each.item.kind is Kind.AGENT]
+        return Coverage(len(agents), sum(bool(evals and evals.covered) for evals in agents))
+
+    @property
+    def skill_usage(self) -> UsageCounts:
+        counts = Counter(each.usage for each in self.items if each.item.kind is Kind.SKILL)
+        return UsageCounts(counts[ItemUsage.USED], counts[ItemUsage.UNUSED], counts[ItemUsage.NO_DATA])
 
 
 def health_topics(workspace_id: str) -> list[str]:
@@ -50,6 +82,7 @@ async def read_health(uow: Uow, actor: Actor, workspace_id: str) -> HealthFacts:
     runners = list_runners(records, facts)
     attention = list_concerns(records, facts, runners, files)
     of_concern = {concern.item for concern in attention if concern.item}
+    of_concern |= {each.item for each in facts if each.runs and each.runs.failing and not each.agent}
     problems = [problem for row in scanned for problem in problems_of(row)]
     return HealthFacts(
         workspace_id=workspace_id,

@@ -80,6 +80,7 @@ class RunStats(Outcomes):
     ever: bool = False
     by_day: dict[date, Outcomes] = field(default_factory=lambda: defaultdict(Outcomes))
     failed_steps: Counter[str] = field(default_factory=Counter)
+    agent_ids: set[str] = field(default_factory=set)
 
     def add_day(self, day: date, outcomes: Outcomes) -> None:
         self.ever = True
@@ -127,6 +128,7 @@ class WorkspaceRuns:
             together.ever = True
             together.scope = together.scope._replace(values=together.scope.values + stats.scope.values)
             together.failed_steps += stats.failed_steps
+            together.agent_ids |= stats.agent_ids
             for day, outcomes in stats.by_day.items():
                 together.add_day(day, outcomes)
         return together
@@ -166,8 +168,10 @@ async def read_runs(uow: Uow, workspace_id: str) -> WorkspaceRuns:
         key, row = (agent_id, workflow, worker), Outcomes(*figures)
         for stats in sums_of.get(key) or sums_of.setdefault(key, runs.counting(*key)):
             stats.add_day(day, row)
-            if step and row.failed and day >= since:
-                stats.failed_steps[step] += row.failed
+            if day >= since:
+                stats.agent_ids.add(agent_id)
+                if step and row.failed:
+                    stats.failed_steps[step] += row.failed
     return runs
 
 

@@ -17,6 +17,8 @@ class Runner:
     item: Item | None
     runs: RunStats
     reviews: Reviews | None
+    # A workflow or a worker whose runs are exactly one agent's, so that a ranking need not show both.
+    mirrors_agent: bool
 
 
 def list_runners(records: Records, facts: list[ItemFacts]) -> list[Runner]:
@@ -30,11 +32,17 @@ def list_runners(records: Records, facts: list[ItemFacts]) -> list[Runner]:
     }
     runners = []
     for (kind, key), runs in records.runs.named.items():
-        if runs.count:
-            agent, spelt = records.catalogue.agents.get(key), runs.scope.values[0]
-            item = definitions.get((kind, spelt))
-            name = agent.name if agent else item.name if item else spelt
-            runners.append(
-                Runner(kind, name, agent, item, runs, records.reviews.get(key, Reviews()) if agent else None)
+        if not runs.count:
+            continue
+        spelt = runs.scope.values[0]
+        item = definitions.get((kind, spelt))
+        if kind is not Kind.AGENT:
+            mirrors = (
+                len(runs.agent_ids) == 1 and records.runs.of(Kind.AGENT, runs.agent_ids).count == runs.count
             )
-    return sorted(runners, key=lambda runner: (-runner.runs.count, runner.name, runner.kind))
+            runners.append(Runner(kind, item.name if item else spelt, None, item, runs, None, mirrors))
+        elif agent := records.catalogue.agents.get(key):
+            runners.append(
+                Runner(kind, agent.name, agent, item, runs, records.reviews.get(key, Reviews()), False)
+            )
+    return sorted(runners, key=lambda runner: (-runner.runs.count, runner.kind, runner.name))

@@ -41,6 +41,13 @@ def list_versions(item: Item) -> Listing[ItemVersion]:
     return Listing(select(ItemVersion).filter_by(item_id=item.id), (ItemVersion.created_at, ItemVersion.id))
 
 
+async def find_version(uow: Uow, actor: Actor, item: Item, version: str) -> ItemVersion | None:
+    versions = (
+        select(ItemVersion).filter_by(item_id=item.id, version=version).where(visible(actor, ItemVersion))
+    )
+    return await uow.db.scalar(versions.limit(1)) if version.isalnum() else None
+
+
 async def present_items(uow: Uow, workspace_id: str) -> Sequence[Item]:
     """Every item whose file exists, by name. The caller has checked who asks."""
     items = select(Item).filter_by(workspace_id=workspace_id, removed_at=None)

@@ -47,7 +47,7 @@ async def sync_folder(uow: Uow, actor: Actor, input: FolderSyncInput) -> Synced:
     _require_distinct([item.key for item in kept] + [item.key for item in input.items], "items")
     _require_distinct([f.path for f in kept_files] + [f.path for f in input.support_files], "support_files")
     if not input.force:
-        _refuse_a_mistake(folder, present, input)
+        _refuse_a_mistake(folder, present, kept, input)
     await _require_room(uow, workspace_id, folder, len(kept) + len(input.items) - len(present))
 
     folder = folder or Folder(
@@ -89,8 +89,11 @@ def _require_distinct(keys: list[str], field: str) -> None:
         seen.add(key)
 
 
-def _refuse_a_mistake(folder: Folder | None, present: list[Item], input: FolderSyncInput) -> None:
-    if not (input.items or input.support_files or input.unchanged):
+def _refuse_a_mistake(
+    folder: Folder | None, present: list[Item], kept: list[Item], input: FolderSyncInput
+) -> None:
+    # A settings file that does not load is worth storing alone, but is no reason to drop every item.
+    if not (kept or input.items) and (present or not (input.support_files or input.unchanged)):
         held = f", so its {len(present)} in the workspace were kept" if present else ""
         raise Conflict(f"the folder holds no definitions{held}", field="force")
     if folder and folder.location and input.location not in (None, folder.location):

@@ -2,10 +2,11 @@ from datetime import date
 from enum import StrEnum, auto
 
 from sqlalchemy import BigInteger, Identity, Index, text
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from nightdesk.definitions import Kind
 from nightdesk.domain.access.models import InWorkspace
+from nightdesk.domain.agents.models import Agent
 from nightdesk.infra.tables import BYTEWISE, Table, belongs_to, refers_to
 
 
@@ -34,6 +35,8 @@ class Signal(InWorkspace):
     item_slug: Mapped[str] = mapped_column(BYTEWISE)
     count: Mapped[int]
     detail: Mapped[str | None]
+
+    agent: Mapped[Agent] = relationship(lazy="joined", innerjoin=True)
 
 
 class Tally(Table):

@@ -49,7 +49,7 @@ class KindCount:
     kind: Kind = described("The kind.")
     count: int = described("How many there are, broken ones included.")
     broken: int = described("How many have a problem.")
-    needing_attention: int = described("How many are in `attention`, broken ones included.")
+    needing_attention: int = described("How many are broken, failing, stale, denied or unused.")
     sorts: list[SortCount] = described("How they divide.")
     cases: int | None = described("For evals: the cases of those whose files list them.")
 
@@ -180,6 +180,7 @@ class Runner:
     item: HealthItem | None = described("Its definition, where one is synced.")
     runs: RunStats = described("How its runs went.")
     reviews: Reviews | None = described("For an agent.")
+    mirrors_agent: bool = described("A workflow or a worker whose runs are exactly those of one agent.")
 
 
 @object_type
@@ -193,6 +194,24 @@ class Concern:
     agent: Agent | None = described("The reporter, where there is one.")
     count: float | None = described("How many problems, failed runs or denials.")
     detail: str | None = described("The first problem, or the step that fails most.")
+    days: list[float] | None = described("Its failed runs, or its signals, for each of the 30 days.")
+
+
+@object_type
+class Coverage:
+    """Agents with and without evals."""
+
+    agents: int = described("How many agents have a definition.")
+    covered: int = described("How many of those a recognised eval, or a result, names.")
+
+
+@object_type
+class UsageCounts:
+    """Items by their usage."""
+
+    used: int = described("How many are USED.")
+    unused: int = described("How many are UNUSED.")
+    no_data: int = described("How many have NO_DATA.")
 
 
 def _at_most(limit: int | None, rows: list[T]) -> list[T]:
@@ -207,6 +226,10 @@ class HealthFacts:
 
     inventory: list[KindCount] = described("All seven kinds, in order.")
     problems: list[Problem] = described("By folder, path and line.")
+    problem_count: int = described("How many problems there are.")
+    attention_count: int = described("How long the whole of `attention` is.")
+    coverage: Coverage = described("How many agents have evals.")
+    skill_usage: UsageCounts = described("How many skills are used.")
     secrets: list[str] = described("The names of the secrets that its definitions refer to.")
     runs: RunStats = described("All its runs.")
     signals: SignalCounts = described("All its signals.")
@@ -233,12 +256,6 @@ class HealthFacts:
     def attention(root: overview.HealthFacts, limit: Limit = None) -> list[attention.Concern]:
         """What needs a look, most urgent first."""
         return _at_most(limit, root.attention)
-
-    @resolves(int)
-    @staticmethod
-    def attention_count(root: overview.HealthFacts) -> int:
-        """How long the whole of `attention` is."""
-        return len(root.attention)
 
 
 @object_type

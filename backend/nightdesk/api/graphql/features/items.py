@@ -22,6 +22,7 @@ from nightdesk.domain.items.linking import link_item
 from nightdesk.domain.items.reading import (
     HealthItemFilter,
     contents_of,
+    find_version,
     list_folders,
     list_items,
     list_versions,
@@ -133,9 +134,10 @@ class HealthItem(InWorkspace):
 
     @resolves(str | None)
     @staticmethod
-    async def content(root: models.Item, info: Info) -> str | None:
-        """The definition as synced, secrets redacted."""
-        return await _content(root, info)
+    async def content(root: models.Item, info: Info, version: str | None = None) -> str | None:
+        """The definition as synced, secrets redacted; or an earlier `version`, where it had that one."""
+        row = root if version is None else await info.context.read(find_version, root, version)
+        return await _content(row, info) if row else None
 
     @resolves(list[ItemFinding])
     @staticmethod

@@ -1,5 +1,6 @@
 import strawberry
 
+from nightdesk.api.graphql.features.agents import Agent
 from nightdesk.api.graphql.features.common import InWorkspace
 from nightdesk.api.graphql.fields import described, expose, object_type
 from nightdesk.api.graphql.mutations import Payload, mutation, result
@@ -20,7 +21,7 @@ class Signal(InWorkspace):
     item_name: str = described("The item that it names.")
     count: int = described("How many times it happened.")
     detail: str | None = described("What it was about.")
-    agent_id: strawberry.ID = described("The agent that sent it.")
+    agent: Agent = described("The agent that sent it.")
     run_id: strawberry.ID | None = described("The run that it came with.")
 
 

@@ -1,0 +1,74 @@
+"""Each provider's client. None retries by itself, and none takes a key or a URL from the environment."""
+
+import asyncio
+import os
+
+import httpx2
+from pydantic_ai.models import Model
+
+from nightdesk.infra.courier.addresses import Undeliverable, check_address
+from nightdesk.infra.models.endpoints import Endpoint, ModelProvider
+from nightdesk.infra.models.faults import ModelError, ModelFault
+
+TIMEOUT = httpx2.Timeout(300, connect=10)
+_NO_KEY = "none"
+
+# Else the library prints a banner and asks its makers for its newest version.
+os.environ.update(PYDANTIC_AI_NO_BANNER="1", PYDANTIC_AI_NO_VERSION_CHECK="1")
+
+
+def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
+    """It follows no redirect, so a key goes to its own host alone."""
+    hooks = {"request": [_refuse_link_local]} if endpoint.base_url else None
+    return httpx2.AsyncClient(timeout=TIMEOUT, event_hooks=hooks)
+
+
+async def _refuse_link_local(request: httpx2.Request) -> None:
+    try:
+        for address in await _look_up(request.url.host):
+            check_address(address)
+    except Undeliverable:
+        raise ModelError(ModelFault.ADDRESS_REFUSED) from None
+
+
+async def _look_up(host: str) -> list[str]:
+    try:
+        return [str(found[4][0]) for found in await asyncio.get_running_loop().getaddrinfo(host, None)]
+    except (OSError, UnicodeError):
+        # Left to the connection, which may go through a proxy.
+        return []
+
+
+def model_client(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
+    """Only the provider in use is imported."""
+    key, url = endpoint.api_key or _NO_KEY, endpoint.base_url
+    match endpoint.provider:
+        case ModelProvider.ANTHROPIC:
+            from anthropic import AsyncAnthropic
+            from pydantic_ai.models.anthropic import AnthropicModel
+            from pydantic_ai.providers.anthropic import AnthropicProvider
+
+            url = url or "https://api.anthropic.com"
+            anthropic = AsyncAnthropic(api_key=key, base_url=url, http_client=http, max_retries=0)
+            return AnthropicModel(endpoint.name, provider=AnthropicProvider(anthropic_client=anthropic))
+        case ModelProvider.GOOGLE:
+            from pydantic_ai.models.google import GoogleModel
+            from pydantic_ai.providers.google import GoogleProvider
+
+            url = url or "https://generativelanguage.googleapis.com"
+            google = GoogleProvider(api_key=key, base_url=url, http_client=http)
+            return GoogleModel(endpoint.name, provider=google)
+        case ModelProvider.OPENAI | ModelProvider.OPENAI_COMPATIBLE:
+            from openai import AsyncOpenAI
+            from pydantic_ai.models.openai import OpenAIChatModel
+            from pydantic_ai.profiles.openai import OpenAIModelProfile
+            from pydantic_ai.providers.openai import OpenAIProvider
+
+            url = url or "https://api.openai.com/v1"
+            openai = AsyncOpenAI(api_key=key, base_url=url, http_client=http, max_retries=0)
+            # Other servers know the limit on an answer by its older name.
+            profile = OpenAIModelProfile(
+                openai_chat_supports_max_completion_tokens=endpoint.provider is ModelProvider.OPENAI
+            )
+            provider = OpenAIProvider(openai_client=openai)
+            return OpenAIChatModel(endpoint.name, provider=provider, profile=profile)

@@ -15,6 +15,7 @@ from nightdesk.infra.embedded import postgres, valkey
 from nightdesk.worker import work
 from tests.support.caller import until
 from tests.support.cast import Cast
+from tests.support.provider import Provider
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("quick")
@@ -62,6 +63,12 @@ async def http(desk):
 @pytest.fixture
 async def cast(desk, http):
     return await Cast.gather(desk, http)
+
+
+@pytest.fixture
+def provider():
+    with Provider() as provider:
+        yield provider
 
 
 @pytest.fixture

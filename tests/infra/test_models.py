@@ -66,14 +66,14 @@ async def test_a_wrong_key_is_named_once_and_never_quoted(provider, kind):
 
 @every_format
 async def test_a_rate_limit_is_waited_out_for_as_long_as_the_provider_says(provider, kind):
-    replies = iter([Failure(429, retry_after=0.3), Answer("{}")])
+    replies = iter([Failure(429, retry_after=1), Answer("{}")])
     provider.script = lambda _: next(replies)
     assert (await ask(endpoint(provider, kind))).text == "{}"
-    assert provider.calls[1].at - provider.calls[0].at >= 0.3
+    assert provider.calls[1].at - provider.calls[0].at >= 1
 
 
 async def test_one_rate_limit_holds_back_every_call_on_the_line(provider):
-    provider.script = lambda _: Failure(429, retry_after=0.5) if len(provider.calls) == 1 else Answer("{}")
+    provider.script = lambda _: Failure(429, retry_after=1) if len(provider.calls) == 1 else Answer("{}")
 
     async def second(line):
         while not line._quiet_until:
@@ -82,7 +82,7 @@ async def test_one_rate_limit_holds_back_every_call_on_the_line(provider):
 
     async with connect(endpoint(provider)) as line:
         await asyncio.gather(line.ask("", "First", SCHEMA, max_tokens=9), second(line))
-    assert min(call.at for call in provider.calls[1:]) - provider.calls[0].at >= 0.5
+    assert min(call.at for call in provider.calls[1:]) - provider.calls[0].at >= 1
 
 
 @every_format

@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "scripted-key-5f1c9a"
 NAMES = {
-    "ANTHROPIC": "claude-sonnet-4-5",
-    "OPENAI": "gpt-5-mini",
-    "GOOGLE": "gemini-2.5-flash",
+    "ANTHROPIC": "claude-sonnet-5-5",
+    "OPENAI": "gpt-6.1-terra",
+    "GOOGLE": "gemini-3.5-flash-lite",
     "OPENAI_COMPATIBLE": "local-model",
 }
 
@@ -42,7 +42,7 @@ class Answer:
 class Failure:
     status: int
     message: str = "Something went wrong."
-    retry_after: float | None = None
+    retry_after: int | None = None
 
 
 @dataclass
@@ -57,13 +57,17 @@ def _text(content):
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content or [])
 
 
+def _bearer(call):
+    return call.headers.get("authorization", "").removeprefix("Bearer ")
+
+
 class Anthropic:
     @staticmethod
     def read(call):
         body = call.body
         schema = body.get("output_config", {}).get("format", {}).get("schema")
         prompt = _text(body["messages"][-1]["content"])
-        return call.headers.get("x-api-key"), _text(body.get("system")), prompt, schema
+        return call.headers.get("x-api-key") or _bearer(call), _text(body.get("system")), prompt, schema
 
     @staticmethod
     def answer(call, answer):
@@ -90,9 +94,10 @@ class OpenAI:
     def read(call):
         messages = call.body["messages"]
         schema = call.body.get("response_format", {}).get("json_schema", {}).get("schema")
-        system = "".join(_text(each["content"]) for each in messages if each["role"] in ("system", "developer"))
-        key = call.headers.get("authorization", "").removeprefix("Bearer ")
-        return key, system, _text(messages[-1]["content"]), schema
+        system = "".join(
+            _text(each["content"]) for each in messages if each["role"] in ("system", "developer")
+        )
+        return _bearer(call), system, _text(messages[-1]["content"]), schema
 
     @staticmethod
     def answer(call, answer):
@@ -114,7 +119,9 @@ class OpenAI:
 
     @staticmethod
     def failure(failure):
-        code = {401: "invalid_api_key", 404: "model_not_found", 429: "rate_limit_exceeded"}.get(failure.status)
+        code = {401: "invalid_api_key", 404: "model_not_found", 429: "rate_limit_exceeded"}.get(
+            failure.status
+        )
         return failure.status, {"error": {"message": failure.message, "type": "error", "code": code}}
 
 
@@ -158,7 +165,7 @@ def verdict(call, score=4, fixes=("Say what to do when the input is empty.",), *
 
 
 class Provider(ThreadingHTTPServer):
-    """`with Provider() as provider:`. `script` gets each `Call`, and returns an `Answer`, a `Failure` or `Raw`.
+    """`with Provider() as provider:`. `script` answers each `Call` with an `Answer`, `Failure` or `Raw`.
 
     It runs in the request's own thread, so it may sleep or wait. A generator of `Raw`s is sent as a stream.
     """

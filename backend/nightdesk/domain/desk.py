@@ -34,6 +34,8 @@ class Subject(StrEnum):
     ISSUES = auto()
     ITEMS = auto()
     HEALTH = auto()
+    MODELS = auto()
+    CHECKS = auto()
     CHAT = auto()
     ALERTS = auto()
 

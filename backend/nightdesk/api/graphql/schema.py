@@ -18,6 +18,7 @@ from nightdesk.api.graphql.features import (
     inbox,
     issues,
     items,
+    model_keys,
     organisations,
     reports,
     runs,
@@ -30,6 +31,7 @@ from nightdesk.api.graphql.pipeline import Pipeline
 
 FEATURES = [accounts, organisations, workspaces, agents, tokens, runs, reports, issues, inbox, changes]
 FEATURES += [items, signals, health]
+FEATURES += [model_keys]
 FEATURES += [activity, storage]
 FEATURES += [chat, feedback, alerts]
 

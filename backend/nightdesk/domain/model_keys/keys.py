@@ -134,7 +134,9 @@ async def update_model(uow: Uow, actor: Actor, input: ModelUpdateInput) -> Model
 async def make_default(uow: Uow, actor: Actor, input: ById) -> Model:
     """Makes a model the one that workspaces use unless they choose another. For the organisation's admins."""
     model = await _take(uow, actor, input.id)
-    await uow.db.execute(update(Model).filter_by(organisation_id=model.organisation_id).values(is_default=False))
+    await uow.db.execute(
+        update(Model).filter_by(organisation_id=model.organisation_id).values(is_default=False)
+    )
     model.is_default = True
     await announce_models(uow, actor.organisation_id)
     return model

@@ -1,7 +1,7 @@
 from enum import StrEnum, auto
 
 from sqlalchemy import Index
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped
 
 from nightdesk.infra.models import ModelProvider
 from nightdesk.infra.secrets import digest

@@ -38,9 +38,10 @@ _FAULTS: list[tuple[type[Exception], ModelFault]] = [
     (exceptions.ModelEmptyResponseError, ModelFault.EMPTY),
     (exceptions.ContentFilterError, ModelFault.REFUSED),
     (exceptions.OutputTokenLimitExceeded, ModelFault.CUT_OFF),
-    (exceptions.UnexpectedModelBehavior, ModelFault.MALFORMED),
+    (exceptions.UserError, ModelFault.REQUEST_REJECTED),
 ]
 _FAULTS_BY_STATUS = {
+    None: ModelFault.MALFORMED,
     401: ModelFault.KEY_REJECTED,
     402: ModelFault.NO_CREDIT,
     403: ModelFault.KEY_REJECTED,
@@ -134,7 +135,7 @@ class Line:
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
                 return ModelError(ModelFault.UNREACHABLE)
             cause = cause.__cause__
-        status = getattr(error, "status_code", 0)
+        status = getattr(error, "status_code", None)
         by_status = _FAULTS_BY_STATUS.get(status, ModelFault.REQUEST_REJECTED)
         fault = next((fault for kind, fault in _FAULTS if isinstance(error, kind)), by_status)
         said = _message_in(getattr(error, "body", None)) or (f"status {status}" if status else "")

@@ -11,6 +11,7 @@ from nightdesk.api.graphql.features import (
     health,
     issues,
     items,
+    model_keys,
     reports,
     runs,
     storage,
@@ -39,6 +40,7 @@ class Operator:
 
 @object_type
 class Workspace(
+    model_keys.OnWorkspace,
     health.OnWorkspace,
     items.OnWorkspace,
     activity.OnWorkspace,

@@ -14,6 +14,9 @@ const IssuesPage = lazy(() => import("~/features/issues/IssuesPage"));
 const IssuePage = lazy(() => import("~/features/issues/IssuePage"));
 const AgentsPage = lazy(() => import("~/features/agents/AgentsPage"));
 const AgentPage = lazy(() => import("~/features/agents/AgentPage"));
+const StudioOverview = lazy(() => import("~/features/studio/overview/OverviewPage"));
+const KindPage = lazy(() => import("~/features/studio/KindPage"));
+const ItemPage = lazy(() => import("~/features/studio/item/ItemPage"));
 const AccountSettings = lazy(() => import("~/features/settings/AccountSettings"));
 const OrganisationSettings = lazy(() => import("~/features/settings/OrganisationSettings"));
 const WorkspaceSettings = lazy(() => import("~/features/settings/WorkspaceSettings"));
@@ -55,6 +58,9 @@ function WorkspaceRoutes({ slug }: { slug: string }) {
         <Route path="/w/:slug/issues/:id" component={IssuePage} />
         <Route path="/w/:slug/agents" component={AgentsPage} />
         <Route path="/w/:slug/agents/:handle/:tab?/:reportId?" component={AgentPage} />
+        <Route path="/w/:slug/studio" component={StudioOverview} />
+        <Route path="/w/:slug/studio/items/:id/:tab?" component={ItemPage} />
+        <Route path="/w/:slug/studio/:section" component={KindPage} />
         <Route path="/w/:slug/settings" component={WorkspaceSettings} />
         <Route component={NotFoundPage} />
       </Switch>

@@ -15,6 +15,7 @@ export const t = catalogue({
     runs: "Runs",
     issues: "Issues",
     agents: "Agents",
+    studio: "Studio",
     settings: "Settings",
     explorer: "API explorer",
     shortcuts: "Keyboard shortcuts",

@@ -1,10 +1,13 @@
 import { shellQuote } from "./text/quote";
 
 /** Whom a command reports as. An agent's own token needs no workspace. */
-type Reporter = { agent?: string; workspace?: string };
+type Reporter = { agent?: string; workspace?: string; workflow?: string; worker?: string };
 
-function as({ agent = "my-agent", workspace = "default" }: Reporter) {
-  return `--agent ${shellQuote(agent)}${workspace === "default" ? "" : ` --workspace ${shellQuote(workspace)}`}`;
+const option = (name: string, value?: string) => (value ? ` --${name} ${shellQuote(value)}` : "");
+const within = (workspace?: string) => (workspace === "default" ? "" : option("workspace", workspace));
+
+function as({ agent = "my-agent", workspace, workflow, worker }: Reporter) {
+  return `--agent ${shellQuote(agent)}${within(workspace)}${option("workflow", workflow)}${option("worker", worker)}`;
 }
 
 /** The commands that screens offer to paste. The browser tests run them. */
@@ -13,5 +16,6 @@ export const commands = {
   report: (reporter: Reporter) => `nightdesk report report.md ${as(reporter)}`,
   issue: (reporter: Reporter) =>
     `nightdesk issue 'The search tool times out' --detail 'Three tries, no reply.' ${as(reporter)}`,
+  sync: (workspace: string) => `nightdesk sync .${within(workspace)}`,
   resetPassword: "nightdesk reset-password HANDLE",
 };

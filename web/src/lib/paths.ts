@@ -12,6 +12,8 @@ export const paths = {
   run: (slug: string, id: string) => `/w/${slug}/runs/${id}`,
   issues: (slug: string) => `/w/${slug}/issues`,
   issue: (slug: string, id: string) => `/w/${slug}/issues/${id}`,
+  studio: (slug: string) => `/w/${slug}/studio`,
+  item: (slug: string, id: string) => `/w/${slug}/studio/items/${id}`,
   agents: (slug: string) => `/w/${slug}/agents`,
   agent: (slug: string, handle: string) => `/w/${slug}/agents/${handle}`,
 };

@@ -1,4 +1,4 @@
-import { Activity, Bot, CircleAlert, FileText, type LucideIcon, Settings2 } from "lucide-react";
+import { Activity, Bot, CircleAlert, FileText, HeartPulse, type LucideIcon, Settings2 } from "lucide-react";
 import { t } from "~/app/messages";
 import { paths } from "~/lib/paths";
 
@@ -11,5 +11,6 @@ export const WORKSPACE_PLACES: Place[] = [
   { label: t.runs, icon: Activity, key: "u", path: paths.runs },
   { label: t.issues, icon: CircleAlert, key: "s", path: paths.issues },
   { label: t.agents, icon: Bot, key: "a", path: paths.agents },
+  { label: t.studio, icon: HeartPulse, key: "h", path: paths.studio },
   { label: t.settings, icon: Settings2, key: ",", path: paths.workspaceSettings },
 ];

@@ -4,7 +4,7 @@ import type { introspection } from "./schema";
 export const graphql = initGraphQLTada<{
   introspection: introspection;
   disableMasking: true;
-  scalars: { ID: string; DateTime: string; JSON: unknown };
+  scalars: { ID: string; Date: string; DateTime: string; JSON: unknown };
 }>();
 
 /** The values of one of the schema's enums, such as `Enum<"RunStatus">`. */

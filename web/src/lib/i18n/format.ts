@@ -15,7 +15,13 @@ export const formatNumber = numberFormat({
 export const formatCompact = numberFormat({ notation: "compact", maximumFractionDigits: 1 });
 export const formatDate = dateFormat({ dateStyle: "medium" });
 export const formatDateTime = dateFormat({ dateStyle: "medium", timeStyle: "short" });
-const formatDay = dateFormat({ month: "short", day: "numeric" });
+export const formatDay = dateFormat({ month: "short", day: "numeric" });
+
+const percent = numberFormat({ style: "percent" });
+
+/** Of a share from 0 to 1. Only all reads as 100%, and only none as 0%. */
+export const formatPercent = (share: number) =>
+  percent(share > 0 && share < 1 ? Math.min(0.99, Math.max(0.01, share)) : share);
 
 const dollars = numberFormat({ style: "currency", currency: "USD" });
 const smallChange = numberFormat({ style: "currency", currency: "USD", maximumSignificantDigits: 2 });

@@ -1,0 +1,41 @@
+import {
+  Bot,
+  CircleCheck,
+  CircleHelp,
+  CircleX,
+  Clock,
+  FlaskConical,
+  type LucideIcon,
+  Scale,
+  Shield,
+  TriangleAlert,
+  Workflow,
+  Wrench,
+} from "lucide-react";
+import type { Enum } from "~/lib/graphql";
+import { paths } from "~/lib/paths";
+import type { Tone } from "~/ui/Badge";
+
+export type Kind = Enum<"ItemKind">;
+
+export const KIND_ICONS: Record<Kind, LucideIcon> = {
+  AGENT: Bot,
+  SKILL: Wrench,
+  RULE: Scale,
+  GUARDRAIL: Shield,
+  EVAL: FlaskConical,
+  WORKFLOW: Workflow,
+  WORKER: Clock,
+};
+export const KINDS = Object.keys(KIND_ICONS) as Kind[];
+
+export const ITEM_STATUSES: Record<Enum<"ItemStatus">, { tone: Tone; icon: LucideIcon }> = {
+  OK: { tone: "good", icon: CircleCheck },
+  FRAGILE: { tone: "warn", icon: TriangleAlert },
+  BROKEN: { tone: "bad", icon: CircleX },
+  UNCHECKED: { tone: "neutral", icon: CircleHelp },
+};
+
+/** A kind as addresses spell it. */
+export const sectionOf = (kind: Kind) => `${kind.toLowerCase()}s`;
+export const kindPath = (slug: string, kind: Kind) => `${paths.studio(slug)}/${sectionOf(kind)}`;

@@ -1,0 +1,126 @@
+import {
+  ActivityFields,
+  ActivityTrend,
+  known,
+  Name,
+  passRateOf,
+  StaleBadge,
+  StandingFields,
+} from "~/features/studio/marks";
+import { t } from "~/features/studio/messages";
+import { useFacts } from "~/features/studio/useFacts";
+import { useWorkspace } from "~/features/workspaces/workspace";
+import { graphql } from "~/lib/graphql";
+import { formatPercent } from "~/lib/i18n";
+import { Bar } from "~/ui/charts/Bar";
+import { Loaded } from "~/ui/Loaded";
+import { Table } from "~/ui/Table";
+import { Time } from "~/ui/Time";
+import { ExpandingCard, Line, Lines, Quiet } from "./ExpandingCard";
+import type { Health } from "./health";
+
+const SHOWN = 4;
+
+const Coverage = graphql(
+  `
+  query Coverage($slug: String!) {
+    workspace(slug: $slug) {
+      health { items(kinds: [AGENT, EVAL]) { item { id kind name } evals { ...Standing } ...Activity } }
+    }
+  }
+`,
+  [StandingFields, ActivityFields],
+);
+
+const rowsOfUndefinedEvals = ({ undefinedEvalResults }: Health) =>
+  undefinedEvalResults.map(({ id, evalName, passRate, ranAt }) => ({
+    id,
+    kind: "EVAL" as const,
+    name: evalName,
+    evals: { covered: true, passRate, ranAt, stale: false },
+    activity: null,
+  }));
+
+function PassBar({ name, rate }: { name: string; rate: number }) {
+  return (
+    <Bar
+      segments={[{ value: rate, tone: "good" }]}
+      total={1}
+      label={t.passRateOf(name, formatPercent(rate))}
+    />
+  );
+}
+
+export function CoverageCard({ health }: { health: Health }) {
+  const { agents, covered } = health.coverage;
+  const defined = health.evals.map(({ item, evals }) => ({ ...item, kind: "EVAL" as const, item, evals }));
+  // The lowest first, and those that never ran last.
+  const rows = [...defined, ...rowsOfUndefinedEvals(health)].sort(
+    (a, b) => (a.evals?.passRate ?? 2) - (b.evals?.passRate ?? 2),
+  );
+  const nothing = agents + rows.length === 0 && <Quiet>{t.nothingToCover}</Quiet>;
+  const label = t.covered(covered, agents);
+  return (
+    <ExpandingCard
+      id="coverage"
+      title={t.coverage}
+      note={agents ? label : undefined}
+      chart={agents > 0 && <Bar segments={[{ value: covered, tone: "info" }]} total={agents} label={label} />}
+      detail={nothing || <CoverageTable health={health} />}
+    >
+      {nothing || (rows.length === 0 && <Quiet>{t.uncovered}</Quiet>)}
+      <Lines label={t.passRate}>
+        {rows.slice(0, SHOWN).map((row) => (
+          <Line
+            key={row.id}
+            name={<Name of={row} />}
+            figure={
+              <>
+                <StaleBadge evals={row.evals} />
+                {known(row.evals?.passRate, formatPercent)}
+              </>
+            }
+          >
+            {known(row.evals?.passRate, (rate) => <PassBar name={row.name} rate={rate} />) ?? t.notRun}
+          </Line>
+        ))}
+      </Lines>
+      {rows.length > SHOWN && <Quiet>{t.andMore(rows.length - SHOWN)}</Quiet>}
+    </ExpandingCard>
+  );
+}
+
+function CoverageTable({ health }: { health: Health }) {
+  const live = useFacts(Coverage, { slug: useWorkspace().slug });
+  const defined = (live.data?.workspace?.health.items ?? []).map((facts) => ({
+    ...facts.item,
+    item: facts.item,
+    evals: facts.evals,
+    activity: facts.runs && <ActivityTrend facts={facts} />,
+  }));
+  const rows = [...defined, ...rowsOfUndefinedEvals(health)].sort((a, b) => a.kind.localeCompare(b.kind));
+  return (
+    <Loaded live={live}>
+      {() => (
+        <Table
+          label={t.coverage}
+          rows={rows}
+          keyOf={(row) => row.id}
+          columns={[
+            { heading: t.name, cell: (row) => <Name of={row} /> },
+            {
+              heading: t.passRate,
+              cell: ({ evals }) => (
+                <>
+                  {evals && passRateOf(evals)} <StaleBadge evals={evals} />
+                </>
+              ),
+            },
+            { heading: t.evalsRan, cell: ({ evals }) => known(evals?.ranAt, (at) => <Time at={at} />) },
+            { heading: t.runs, figure: true, cell: (row) => row.activity },
+          ]}
+        />
+      )}
+    </Loaded>
+  );
+}

@@ -18,7 +18,7 @@ from nightdesk.domain.health.tallies import window_start
 from nightdesk.domain.issues.models import Issue, IssueStatus
 from nightdesk.domain.items.linking import KINDS_THAT_RUN, slugs_of
 from nightdesk.domain.items.models import Item
-from nightdesk.domain.reports.models import Report
+from nightdesk.domain.reports.models import Grading, Report, ReportStatus, ReportType
 
 
 class ItemUsage(StrEnum):
@@ -143,7 +143,8 @@ async def _read_reviews(uow: Uow, workspace_id: str) -> dict[str, Reviews]:
     graded = (
         select(Report.agent_id, func.count(), cast(func.avg(Report.grade), Float))
         .where(Report.workspace_id == workspace_id, Report.created_at >= window_start(uow.now))
-        .where(Report.grade.is_not(None))
+        # Naming every type and status lets the index lead straight to the graded reports.
+        .where(Report.type.in_(ReportType), Report.status.in_(ReportStatus), Report.grading == Grading.GRADED)
         .group_by(Report.agent_id)
     )
     still_open = (

@@ -44,6 +44,7 @@ class KindCount:
     count: int
     broken: int
     needing_attention: int
+    unchecked: int
     sorts: list[SortCount]
     cases: int | None
 
@@ -60,6 +61,7 @@ def take_inventory(items: Sequence[Item], of_concern: Collection[Item]) -> list[
                 count=len(of_kind),
                 broken=sum(item.status is Status.BROKEN for item in of_kind),
                 needing_attention=sum(item in of_concern or item.status is Status.BROKEN for item in of_kind),
+                unchecked=sum(item.status is Status.UNCHECKED and item not in of_concern for item in of_kind),
                 sorts=[SortCount(sort, sorts[sort]) for sort in ItemSort if sorts[sort]],
                 cases=min(sum(cases), 2**31 - 1) if cases else None,
             )

@@ -132,7 +132,7 @@ function ItemRow({ item, slug }: { item: ResultOf<typeof ItemRowFields>; slug: s
       </Cell>
       {item.kind !== "EVAL" && (
         <Cell width={88} end>
-          <ActivityTrend facts={facts} />
+          {facts.usage !== "NO_DATA" && <ActivityTrend facts={facts} />}
         </Cell>
       )}
     </Row>

@@ -1,9 +1,9 @@
 import {
   Bot,
-  CircleCheck,
   CircleHelp,
   CircleX,
   Clock,
+  FileCheck,
   FlaskConical,
   type LucideIcon,
   Scale,
@@ -30,7 +30,7 @@ export const KIND_ICONS: Record<Kind, LucideIcon> = {
 export const KINDS = Object.keys(KIND_ICONS) as Kind[];
 
 export const ITEM_STATUSES: Record<Enum<"ItemStatus">, { tone: Tone; icon: LucideIcon }> = {
-  OK: { tone: "good", icon: CircleCheck },
+  OK: { tone: "neutral", icon: FileCheck },
   FRAGILE: { tone: "warn", icon: TriangleAlert },
   BROKEN: { tone: "bad", icon: CircleX },
   UNCHECKED: { tone: "neutral", icon: CircleHelp },

@@ -86,7 +86,14 @@ export function RunsChart({ runs: { days } }: { runs: ResultOf<typeof DaysFields
 
 export function Trend({ values, tone }: { values: number[]; tone?: Tone }) {
   const total = values.reduce((sum, value) => sum + value, 0);
-  return <Sparkline values={values} tone={total ? tone : "neutral"} label={t.runsTrend(total)} />;
+  return <Sparkline bars values={values} tone={tone} label={t.runsTrend(total)} />;
+}
+
+/** A scanner's message, with what it quotes in backticks set as code. */
+export function Quoted({ text }: { text: string }) {
+  return printable(text)
+    .split("`")
+    .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
 export const ActivityFields = graphql(`

@@ -77,8 +77,8 @@ export const t = catalogue({
     folder: "Folder",
     anyFolder: "Any folder",
     files: "Files",
-    present: "Present",
-    fileStates: { deleted: "Deleted" },
+    present: "Current files",
+    fileStates: { deleted: "Deleted files" },
 
     health: "Health",
     notJudged: "Not judged yet",

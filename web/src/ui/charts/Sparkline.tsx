@@ -14,9 +14,11 @@ type Props = {
   range?: [number, number];
   /** The places of the values that get a tick, as where something changed. */
   marks?: number[];
+  /** A bar for each value in place of a line, which suits counts. */
+  bars?: boolean;
 };
 
-export function Sparkline({ values, label, tone = "info", range, marks = [] }: Props) {
+export function Sparkline({ values, label, tone = "info", range, marks = [], bars }: Props) {
   const [low, high] = range ?? [0, Math.max(...values.map((value) => value ?? 0))];
   const x = (index: number) => EDGE + ((WIDTH - 2 * EDGE) * index) / Math.max(1, values.length - 1);
   const y = (value: number) => HEIGHT - EDGE - ((HEIGHT - 2 * EDGE) * (value - low)) / (high - low || 1);
@@ -24,7 +26,17 @@ export function Sparkline({ values, label, tone = "info", range, marks = [] }: P
     <svg className={styles.sparkline} width={WIDTH} height={HEIGHT} data-tone={tone} role="img">
       <title>{label}</title>
       <path className={styles.grid} d={marks.map((index) => `M${x(index)} 0V${HEIGHT}`).join("")} />
-      <path className={styles.line} d={linePath(values, x, y)} />
+      {bars ? (
+        <>
+          <path className={styles.grid} d={`M0 ${y(low) + 0.5}H${WIDTH}`} />
+          <path
+            className={styles.bars}
+            d={values.map((value, index) => (value ? `M${x(index)} ${y(low)}V${y(value)}` : "")).join("")}
+          />
+        </>
+      ) : (
+        <path className={styles.line} d={linePath(values, x, y)} />
+      )}
     </svg>
   );
 }

@@ -50,6 +50,7 @@ class KindCount:
     count: int = described("How many there are, broken ones included.")
     broken: int = described("How many have a problem.")
     needing_attention: int = described("How many are broken, failing, stale, denied or unused.")
+    unchecked: int = described("How many of the others could not be read, so that their health is unknown.")
     sorts: list[SortCount] = described("How they divide.")
     cases: int | None = described("For evals: the cases of those whose files list them.")
 

@@ -1,5 +1,6 @@
 import { CircleX, Info, TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { Quoted } from "~/features/studio/marks";
 import { t } from "~/features/studio/messages";
 import { graphql } from "~/lib/graphql";
 import { formatDateTime } from "~/lib/i18n";
@@ -40,7 +41,9 @@ export function Findings({ item: { findings } }: { item: Item }) {
           {findings.map(({ severity, message, line }) => (
             <li key={`${line} ${severity} ${message}`}>
               <StatusIcon {...SEVERITIES[severity]} label={t.severities[severity]} />
-              <span>{printable(message)}</span>
+              <span>
+                <Quoted text={message} />
+              </span>
               <span className="faint">{t.line(line)}</span>
             </li>
           ))}

@@ -1,10 +1,9 @@
-import { Name, Trend } from "~/features/studio/marks";
+import { Name, Quoted, Trend } from "~/features/studio/marks";
 import { t } from "~/features/studio/messages";
 import { useFacts } from "~/features/studio/useFacts";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { type Enum, graphql } from "~/lib/graphql";
 import { formatNumber } from "~/lib/i18n";
-import { printable } from "~/lib/text/printable";
 import { Badge, type Tone } from "~/ui/Badge";
 import { Loaded } from "~/ui/Loaded";
 import { Table } from "~/ui/Table";
@@ -44,7 +43,7 @@ function detailOf({ reason, kind, count, detail }: Concern) {
     DENIALS: t.denied(count ?? 0),
     UNUSED: kind && t.unusedDetails[kind],
   };
-  return printable(details[reason] ?? "");
+  return <Quoted text={details[reason] ?? ""} />;
 }
 
 export function AttentionCard({ health: { attention, attentionCount } }: { health: Health }) {

@@ -8,12 +8,15 @@ import { Ring, type Segment } from "~/ui/charts/Ring";
 import type { Health } from "./health";
 import styles from "./Overview.module.css";
 
-type Counts = { count: number; needingAttention: number; broken: number };
+type Counts = { count: number; needingAttention: number; broken: number; unchecked: number };
 
-const segmentsOf = ({ count, needingAttention, broken }: Counts): Segment[] => [
-  { tone: "good", value: count - needingAttention },
-  { tone: "warn", value: needingAttention - broken },
-  { tone: "bad", value: broken },
+const clearOf = ({ count, needingAttention, unchecked }: Counts) => count - needingAttention - unchecked;
+
+const segmentsOf = (counts: Counts): Segment[] => [
+  { tone: "good", value: clearOf(counts) },
+  { tone: "neutral", value: counts.unchecked },
+  { tone: "warn", value: counts.needingAttention - counts.broken },
+  { tone: "bad", value: counts.broken },
 ];
 
 /** Every item, and whatever runs with no definition. */
@@ -24,13 +27,14 @@ function wholeOf({ inventory, runners }: Health): Counts {
     count: sum("count") + undefinedRunners.length,
     needingAttention: sum("needingAttention") + undefinedRunners.filter(({ runs }) => runs.failing).length,
     broken: sum("broken"),
+    unchecked: sum("unchecked"),
   };
 }
 
 export function Rings({ health }: { health: Health }) {
   const { slug } = useWorkspace();
   const whole = wholeOf(health);
-  const clear = whole.count - whole.needingAttention;
+  const clear = clearOf(whole);
   const failing = health.runners.filter(({ runs, mirrorsAgent }) => runs.failing && !mirrorsAgent).length;
   const uncovered = health.coverage.agents - health.coverage.covered;
 

@@ -93,7 +93,8 @@ export function TopCostCard({ health }: { health: Health }) {
     COST_A_RUN,
     figure(t.last30Days, ({ runs }) => (
       <Sparkline
-        values={runs.days.map((day) => (day.count ? day.costUsd : 0))}
+        bars
+        values={runs.days.map((day) => day.costUsd)}
         label={t.costTrend(formatCost(runs.costUsd ?? 0))}
       />
     )),

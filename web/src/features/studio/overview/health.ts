@@ -8,7 +8,7 @@ export const OverviewQuery = graphql(
     workspace(slug: $slug) {
       folders { id name syncedAt }
       health {
-        inventory { kind count broken needingAttention cases sorts { sort count } }
+        inventory { kind count broken needingAttention unchecked cases sorts { sort count } }
         problemCount
         secrets
         attentionCount

@@ -52,8 +52,8 @@ def test_a_title_is_always_one_line_that_the_server_takes(parts):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(None, "No such file"), (b"caf\xe9", "not UTF-8"), (b" \n", "blank"), (b"x" * 11_000_000, "10 MB")],
-    ids=["missing", "latin-1", "blank", "huge"],
+    [(None, "No such file"), (b" \n", "blank")],
+    ids=["missing", "blank"],
 )
 def test_a_file_that_cannot_be_a_report_is_refused_in_one_line(call, tmp_path, content, cause):
     if content:
@@ -62,6 +62,14 @@ def test_a_file_that_cannot_be_a_report_is_refused_in_one_line(call, tmp_path, c
     [line] = done.stderr.decode().splitlines()
     assert done.returncode == 1
     assert cause in line
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"caf\xe9", "not UTF-8"), (b"x" * 11_000_000, "10 MB")], ids=["latin-1", "huge"]
+)
+def test_standard_input_must_be_text_that_goes_inline(call, content, cause):
+    done = call("report", "-", input=content)
+    assert (done.returncode, cause in done.stderr.decode()) == (1, True)
 
 
 def test_an_issue_is_filed_with_its_detail_from_standard_input(served, call):

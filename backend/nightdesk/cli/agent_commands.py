@@ -37,7 +37,7 @@ _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(\S.*)$|^ {0,3}(\S.*)\n {0,3}=+[ \t]*
 
 
 def report(
-    file: Annotated[str, typer.Argument(help="A Markdown or text file in UTF-8, or - for standard input.")],
+    file: Annotated[str, typer.Argument(help="Any file, or - for Markdown on standard input.")],
     agent: Agent = None,
     workspace: Workspace = None,
     title: Annotated[
@@ -47,12 +47,16 @@ def report(
     status: Annotated[ReportStatus, typer.Option(case_sensitive=False)] = "info",
     summary: Annotated[str | None, typer.Option(help="One line for lists.")] = None,
     metrics: Annotated[str | None, typer.Option(help="Figures, as a JSON object.", metavar="JSON")] = None,
+    attach: Annotated[
+        list[Path] | None, typer.Option(help="A file that goes with it. Repeat it for more.", metavar="FILE")
+    ] = None,
     idempotency_key: IdempotencyKey = None,
     data_dir: DataDir = None,
 ) -> None:
     """Submit a file as a report, and print its URL."""
-    content = _read(file)
-    title = title or title_of(content, "Report" if file == "-" else Path(file).stem)
+    content = _content_of(file)
+    name = "Report" if file == "-" else Path(file).stem
+    title = title or title_of(content if isinstance(content, str) else "", name)
     with _told_plainly():
         submitted = Client(agent=agent, workspace=workspace, data_dir=data_dir).submit_report(
             title=title,
@@ -61,6 +65,7 @@ def report(
             status=status,
             summary=summary,
             metrics=None if metrics is None else _json_object(metrics),
+            attachments=attach or (),
             idempotency_key=idempotency_key,
         )
     typer.echo(submitted.view_url)
@@ -112,6 +117,17 @@ def title_of(content: str, fallback: str) -> str:
     if words and not words[-1].strip("#"):
         words.pop()
     return clip(" ".join(words) or fallback, LONGEST_TITLE)
+
+
+def _content_of(file: str) -> str | Path:
+    """Markdown and what a pipe holds are sent inline. Any other file is uploaded as it is."""
+    path = Path(file)
+    if file == "-" or not path.is_file():
+        return _read(file)
+    with suppress(UnicodeDecodeError, OSError):
+        if path.suffix.lower() in ("", ".md", ".markdown", ".txt") and path.stat().st_size <= LARGEST_REPORT:
+            return path.read_bytes().decode("utf-8-sig")
+    return path
 
 
 def _read(file: str) -> str:

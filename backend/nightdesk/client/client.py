@@ -1,6 +1,6 @@
 """What an agent written in Python calls."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from nightdesk.client.connection import Connection, Json, new_key
 from nightdesk.client.run import Run
+from nightdesk.client.uploading import Uploads
 
 ReportType = Literal["standup", "research", "incident", "summary", "delivery", "audit"]
 ReportStatus = Literal["ok", "warning", "critical", "info"]
@@ -60,25 +61,31 @@ class Client:
         self,
         *,
         title: str,
-        content: str,
+        content: str | Path,
         type: ReportType,
         status: ReportStatus,
         summary: str | None = None,
         metrics: Mapping[str, Any] | None = None,
+        attachments: Iterable[Path | str] = (),
         run_id: str | None = None,
         idempotency_key: str | None = None,
     ) -> Report:
-        """Submits a report in Markdown. Inside `with client.run()` it joins that run."""
+        """Submits Markdown, or as a `Path` any file. Inside `with client.run()` it joins that run."""
         fields = {
             "title": title,
-            "content": content,
             "type": type.upper(),
             "status": status.upper(),
             "summary": summary,
             "metrics": dict(metrics) if metrics else None,
         }
-        input = fields | self._context(run_id, idempotency_key)
-        report = self._connection.mutate("reportSubmit", input, "report { id filePath viewUrl }")["report"]
+        input: Json = fields | self._context(run_id, idempotency_key)
+        with Uploads(self._connection, input) as uploads:
+            input["attachments"] = [{"filePath": uploads.send(file)} for file in attachments] or None
+            if isinstance(content, Path):
+                mutation, input["filePath"] = "reportSubmitFile", uploads.send(content)
+            else:
+                mutation, input["content"] = "reportSubmit", content
+            report = self._connection.mutate(mutation, input, "report { id filePath viewUrl }")["report"]
         return Report(report["id"], report["filePath"], report["viewUrl"])
 
     def report_issue(

@@ -4,14 +4,17 @@ import json
 import os
 import re
 import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
 from nightdesk.client.credentials import FILE_NAME, find_data_dir, read_credentials
 from nightdesk.client.errors import NotConfigured, Refused, Unavailable
 
 Json = dict[str, Any]
+Body = bytes | Iterable[bytes] | None
+T = TypeVar("T")
 
 _FIRST_PAUSE_SECONDS = 0.25
 _CODES = {401: "UNAUTHENTICATED", 403: "FORBIDDEN", 413: "LIMIT_REACHED"}
@@ -60,26 +63,31 @@ class Connection:
             f"mutation($input: {name[0].upper()}{name[1:]}Input!) "
             f"{{ {name}(input: $input) {{ {selection} userErrors {{ code field message }} }} }}"
         )
-        payload: Json = self._persist(query, {"input": _given(input)})[name]
+        payload: Json = self.persist(lambda: self.execute(query, {"input": _given(input)}))[name]
         if problems := payload["userErrors"]:
             message = "; ".join(problem["message"] for problem in problems)
             raise Refused(problems[0]["code"], message, problems[0]["field"])
         return payload
 
-    def _persist(self, query: str, variables: Json) -> Json:
+    def persist(self, call: Callable[[], T]) -> T:
         for attempt in range(self._retries):
             try:
-                return self.execute(query, variables)
+                return call()
             except Unavailable:
                 time.sleep(_FIRST_PAUSE_SECONDS * 2**attempt)
-        return self.execute(query, variables)
+        return call()
 
     def execute(self, query: str, variables: Json) -> Json:
         try:
             body = json.dumps({"query": query, "variables": variables}, allow_nan=False).encode()
         except (TypeError, ValueError) as error:
             raise Refused("INVALID", f"This cannot be sent as JSON: {error}") from None
-        status, content = self._post(body)
+        reply = self.request("POST", "/graphql", body, {"Content-Type": "application/json"}, answer="data")
+        return dict(reply)
+
+    def request(self, method: str, route: str, body: Body, headers: dict[str, str], *, answer: str) -> Any:
+        """The field `answer` of a reply in JSON. Every door gives its errors in one shape."""
+        status, content = self.send(method, route, body, headers)
         try:
             reply = json.loads(content)
         except ValueError:
@@ -90,15 +98,15 @@ class Connection:
                 if status >= 500 or code in ("INTERNAL", "UNAVAILABLE"):
                     raise Unavailable(f"Nightdesk at {self.url} had a fault: {message}")
                 raise Refused(code, message)
-            case {"data": dict(data)}:
-                return data
+            case dict() if isinstance(reply.get(answer), dict | str):
+                return reply[answer]
         if status in _CODES:
             raise Refused(
                 _CODES[status], f"{self.url} answered {status}: {content[:200].decode(errors='replace')}"
             )
         raise Unavailable(f"{self.url} answered with status {status}, and not as Nightdesk does.")
 
-    def _post(self, body: bytes) -> tuple[int, bytes]:
+    def send(self, method: str, route: str, body: Body, headers: dict[str, str]) -> tuple[int, bytes]:
         from http.client import HTTPException
         from urllib import request
 
@@ -108,10 +116,10 @@ class Connection:
         if urlsplit(self.url).scheme == "https":
             opener.add_handler(request.ProxyHandler())
             opener.add_handler(request.HTTPSHandler())
-        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {self.token}"}
+        headers = headers | {"Authorization": f"Bearer {self.token}"}
         try:
             with opener.open(
-                request.Request(f"{self.url}/graphql", body, headers), timeout=self._timeout
+                request.Request(self.url + route, body, headers, method=method), timeout=self._timeout
             ) as reply:
                 return reply.status, reply.read()
         except (OSError, HTTPException, OverflowError, UnicodeError) as error:

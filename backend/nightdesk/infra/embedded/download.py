@@ -10,12 +10,12 @@ from rattler import Gateway, VirtualPackage, install, solve
 PACKAGES = ["postgresql 18.*", "valkey-server >=8,<10"]
 
 
-async def download(prefix: Path) -> None:
+async def download(prefix: Path, packages: list[str] = PACKAGES) -> None:
     # Beside the prefix, so that files are linked into it and not copied.
     with TemporaryDirectory(dir=prefix.parent) as scratch:
         records = await solve(
             ["conda-forge"],
-            PACKAGES,
+            packages,
             gateway=Gateway(cache_dir=Path(scratch, "index")),
             virtual_packages=VirtualPackage.detect(),
         )

@@ -73,11 +73,11 @@ def provider():
 
 @pytest.fixture
 def statements(desk):
-    """The SQL that requests send from now on. The worker's is left out."""
+    """The SQL that requests send from now on. The worker's is left out, as is the server's heartbeat."""
     sent = []
 
     def record(_connection, _cursor, statement, *_):
-        if not IN_WORKER.get():
+        if not IN_WORKER.get() and "INTO uptime" not in statement:
             sent.append(statement)
 
     event.listen(desk.database.engine.sync_engine, "before_cursor_execute", record)

@@ -18,12 +18,14 @@ from nightdesk.api.http.sign_in import follow_sign_in_link
 from nightdesk.api.http.site import Site
 from nightdesk.api.http.spa import Spa
 from nightdesk.api.mcp.server import McpEndpoint
+from nightdesk.api.otlp.endpoint import TracesEndpoint
 from nightdesk.domain.demo.filling import fill_demo
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.people import accounts
 from nightdesk.domain.people.first_start import command_line_token, first_admin
 from nightdesk.domain.people.sessions import make_sign_in_link
 from nightdesk.domain.refusals import Refusal
+from nightdesk.domain.routines.uptime import recording_uptime
 from nightdesk.infra import redis
 from nightdesk.infra.changes import Changes
 from nightdesk.infra.database import Database
@@ -63,12 +65,19 @@ async def open_desk(
 
 def create_app(desk: Desk, *, public_url: str | None) -> Starlette:
     graphql, mcp = GraphQLEndpoint(), McpEndpoint()
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with mcp.sessions.run(), recording_uptime(desk):
+            yield
+
     app = Starlette(
         routes=[
             Route("/graphql", graphql, methods=["GET", "POST"]),
             WebSocketRoute("/graphql", graphql),
             Route("/mcp", mcp),
             Route("/mcp/", mcp),
+            Route("/v1/traces", TracesEndpoint().export, methods=["POST"]),
             Route("/files/{workspace_id}/{path:path}", files.download),
             Route("/files/{path:path}", files.upload, methods=["PUT"]),
             Route("/files/{path:path}", files.discard, methods=["DELETE"]),
@@ -80,7 +89,7 @@ def create_app(desk: Desk, *, public_url: str | None) -> Starlette:
         ],
         middleware=[Middleware(Guard, public_url=public_url)],
         exception_handlers={Refusal: refusal_response, HTTPException: refusal_response},
-        lifespan=lambda _: mcp.sessions.run(),
+        lifespan=lifespan,
     )
     app.state.site = Site(desk, public_url)
     return app

@@ -15,9 +15,11 @@ from nightdesk.domain.alerts.routing import DELIVER_ALERT
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.files.orphans import remove_orphans
 from nightdesk.domain.health.tallies import merge_tallies
-from nightdesk.domain.reports.automatic import write_automatic_report
 from nightdesk.domain.reports.retention import apply_retention
-from nightdesk.domain.runs.lifecycle import RUN_ENDED
+from nightdesk.domain.routines.review import review_runs
+from nightdesk.domain.routines.watch import keep_watch
+from nightdesk.domain.runs.lifecycle import REVIEW_RUNS
+from nightdesk.domain.traces.waiting import drop_held_spans
 from nightdesk.domain.upkeep.disk import watch_disk
 from nightdesk.domain.upkeep.expiry import remove_expired
 from nightdesk.domain.workspaces.lifecycle import PURGE, purge_workspace
@@ -27,11 +29,13 @@ from nightdesk.infra.tasks import stop
 log = logging.getLogger(__name__)
 
 HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
-    RUN_ENDED: write_automatic_report,
     "merge_tallies": merge_tallies,
     PURGE: purge_workspace,
     DELIVER_ALERT: deliver_alert,
     "remove_old_deliveries": remove_old_deliveries,
+    REVIEW_RUNS: review_runs,
+    "keep_watch": keep_watch,
+    "drop_held_spans": drop_held_spans,
     "remove_expired": remove_expired,
     "remove_orphans": remove_orphans,
     "apply_retention": apply_retention,
@@ -40,6 +44,8 @@ HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
 PERIODS = {
     "merge_tallies": timedelta(seconds=30),
     "remove_old_deliveries": timedelta(days=1),
+    "keep_watch": timedelta(seconds=1),
+    "drop_held_spans": timedelta(hours=1),
     "remove_expired": timedelta(hours=1),
     "remove_orphans": timedelta(hours=6),
     "apply_retention": timedelta(hours=1),

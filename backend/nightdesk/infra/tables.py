@@ -1,12 +1,13 @@
 """What every table has in common."""
 
 import enum
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import DateTime, Enum, ForeignKey, MetaData, Text
+from sqlalchemy import ARRAY, ColumnElement, DateTime, Enum, ForeignKey, MetaData, Text, any_, literal
 from sqlalchemy.dialects.postgresql import JSON
-from sqlalchemy.orm import DeclarativeBase, Mapped, MappedColumn, mapped_column
+from sqlalchemy.orm import DeclarativeBase, InstrumentedAttribute, Mapped, MappedColumn, mapped_column
 
 # Ids and paths compare by bytes, which is faster and the same in every locale.
 BYTEWISE = Text(collation="C")
@@ -50,3 +51,8 @@ def belongs_to(table: str, **options: Any) -> MappedColumn[Any]:
 def refers_to(table: str, **options: Any) -> MappedColumn[Any]:
     """A reference that becomes null when its row is deleted."""
     return mapped_column(BYTEWISE, ForeignKey(f"{table}.id", ondelete="SET NULL"), **options)
+
+
+def among(column: InstrumentedAttribute[Any], values: Iterable[str]) -> ColumnElement[bool]:
+    """IN with one parameter, so that a list of any length is the same prepared statement."""
+    return column == any_(literal(list(values), ARRAY(Text)))

@@ -1,4 +1,13 @@
-from tests.api.access.matrix import ANY_RECORDER, READERS, RECORDERS, mutation, query
+from tests.api.access.matrix import (
+    ANY_PERSON,
+    ANY_RECORDER,
+    OPERATORS,
+    READERS,
+    RECORDERS,
+    mutation,
+    query,
+    route,
+)
 
 
 def run(key, **more):
@@ -13,4 +22,9 @@ CASES = [
     mutation("runStart", ANY_RECORDER, lambda _: {"agent": "Sentinel"}),
     mutation("runUpdate", RECORDERS, run("runId", result="Half way")),
     mutation("runFinish", RECORDERS, run("runId", status="SUCCEEDED")),
+    route("POST", "/v1/traces", ANY_RECORDER, lambda _: {"json": {}}),
+    query("schedulePreview", '{ schedulePreview(schedule: "daily") { times } }', ANY_PERSON),
+    mutation("routineSet", OPERATORS, lambda cast: {"agentId": cast.agent.id, "schedule": "daily"}),
+    mutation("routineClear", OPERATORS, lambda cast: {"agentId": cast.agent.id}),
+    mutation("agentLimitsSet", OPERATORS, lambda cast: {"agentId": cast.agent.id, "dailyBudgetUsd": 5}),
 ]

@@ -70,7 +70,7 @@ async def attempt(
     except Unauthenticated:
         raise
     except Refusal as refusal:
-        return Outcome(user_errors=[_user_error(cause) for cause in refusal.causes])
+        return Outcome(user_errors=[user_error(cause) for cause in refusal.causes])
 
 
 def mutation(operation: Callable[[Uow, Actor, Any], Awaitable[Any]], payload: type[Payload]) -> Any:
@@ -89,7 +89,7 @@ def mutation(operation: Callable[[Uow, Actor, Any], Awaitable[Any]], payload: ty
     return strawberry.mutation(resolver, graphql_type=payload, description=doc_of(operation))
 
 
-def _user_error(refusal: Refusal) -> UserError:
+def user_error(refusal: Refusal) -> UserError:
     name = refusal.field and to_camel_case(refusal.field)
     spelt = refusal.field and refusal.message.startswith(f"{refusal.field} ")
     message = f"{name}{refusal.message.removeprefix(refusal.field or '')}" if spelt else refusal.message

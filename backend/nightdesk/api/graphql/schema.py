@@ -21,6 +21,7 @@ from nightdesk.api.graphql.features import (
     model_keys,
     organisations,
     reports,
+    routines,
     runs,
     signals,
     storage,
@@ -30,8 +31,8 @@ from nightdesk.api.graphql.features import (
 from nightdesk.api.graphql.pipeline import Pipeline
 
 FEATURES = [accounts, organisations, workspaces, agents, tokens, runs, reports, issues, inbox, changes]
-FEATURES += [items, signals, health]
 FEATURES += [model_keys]
+FEATURES += [routines, items, signals, health]
 FEATURES += [activity, storage]
 FEATURES += [chat, feedback, alerts]
 

@@ -7,7 +7,7 @@ from starlette.responses import JSONResponse, Response
 from nightdesk.api.faults import mask
 from nightdesk.domain.refusals import ErrorCode, Refusal
 
-_STATUS = {
+STATUS_OF_REFUSAL = {
     ErrorCode.INVALID: 400,
     ErrorCode.UNAUTHENTICATED: 401,
     ErrorCode.FORBIDDEN: 403,
@@ -17,10 +17,13 @@ _STATUS = {
 }
 
 
+def headers_for(status: int) -> dict[str, str] | None:
+    return {401: {"www-authenticate": "Bearer"}, 503: {"retry-after": "2"}}.get(status)
+
+
 def error_response(status: int, code: str, message: str) -> Response:
-    headers = {401: {"www-authenticate": "Bearer"}, 503: {"retry-after": "2"}}.get(status)
     return JSONResponse(
-        {"errors": [{"message": message, "extensions": {"code": code.upper()}}]}, status, headers
+        {"errors": [{"message": message, "extensions": {"code": code.upper()}}]}, status, headers_for(status)
     )
 
 
@@ -34,4 +37,4 @@ async def refusal_response(_: Request, error: Exception) -> Response:
         code = ErrorCode.NOT_FOUND if error.status_code == 404 else ErrorCode.INVALID
         return error_response(error.status_code, code, error.detail)
     assert isinstance(error, Refusal)
-    return error_response(_STATUS[error.code], error.code, error.message)
+    return error_response(STATUS_OF_REFUSAL[error.code], error.code, error.message)

@@ -1,6 +1,7 @@
 """A row owns each path, and commits only once its file is durable."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
@@ -10,6 +11,7 @@ from nightdesk.domain.files.models import File
 from nightdesk.domain.files.quota import count_bytes
 
 _CLAIM = insert(File).on_conflict_do_nothing().returning(File.size)
+_CLAIM_MANY = insert(File).on_conflict_do_nothing().returning(File.path)
 
 
 async def claim(uow: Uow, file: File) -> bool:
@@ -45,6 +47,24 @@ async def store_markdown(uow: Uow, workspace_id: str, report_id: str, stem: str,
     await claim_free_path(uow, file, stem, ".md")
     await uow.desk.files.put(file.store_key, content)
     return file
+
+
+async def store_markdowns(
+    uow: Uow, workspace_id: str, drafts: Mapping[str, tuple[str, bytes]]
+) -> dict[str, str]:
+    """Stores a stem and content for each report's id, and returns its path. A name that is taken gets the end
+    of that id, and not a number, which would have every batch wait for the one before."""
+    shared = {"workspace_id": workspace_id, "encoding": "utf-8", "created_at": uow.now}
+    rows = {id: shared | {"report_id": id, "size": len(content)} for id, (_, content) in drafts.items()}
+    connection = await uow.db.connection()
+    plain = {f"{stem}.md": id for id, (stem, _) in reversed(list(drafts.items()))}
+    claims = [rows[id] | {"path": path} for path, id in sorted(plain.items())]
+    paths = {plain[path]: path for path in await connection.scalars(_CLAIM_MANY, claims)}
+    if rest := {id: f"{stem}-{id[-8:]}.md" for id, (stem, _) in drafts.items() if id not in paths}:
+        await connection.execute(insert(File), [rows[id] | {"path": path} for id, path in rest.items()])
+    paths |= rest
+    await asyncio.gather(*(uow.desk.files.put(f"{workspace_id}/{paths[id]}", drafts[id][1]) for id in drafts))
+    return paths
 
 
 async def rewrite(uow: Uow, workspace_id: str, path: str, content: bytes) -> int | None:

@@ -1,6 +1,7 @@
 """A report's search entry, written in the transaction that stores it."""
 
 import asyncio
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import ARRAY, Text, bindparam, func
@@ -22,12 +23,19 @@ _WRITE = _NEW.on_conflict_do_update(
 
 
 async def add_with_text(uow: Uow, report: Report, text: str) -> None:
-    """Adds or updates the report's row and its entry."""
-    # Worked out first, because the report's row locks the workspace's tallies until the commit.
-    entry = await asyncio.to_thread(_entry, report, text) if len(text) > _LONG_TEXT else _entry(report, text)
-    uow.db.add(report)
+    await add_with_texts(uow, {report: text})
+
+
+async def add_with_texts(uow: Uow, texts: Mapping[Report, str]) -> None:
+    """Adds or updates each report's row and its entry."""
+    # Worked out first, because a report's row locks the workspace's tallies until the commit.
+    entries = [
+        await asyncio.to_thread(_entry, report, text) if len(text) > _LONG_TEXT else _entry(report, text)
+        for report, text in texts.items()
+    ]
+    uow.db.add_all(texts)
     await uow.db.flush()
-    await (await uow.db.connection()).execute(_WRITE, entry)
+    await (await uow.db.connection()).execute(_WRITE, entries)
 
 
 def _entry(report: Report, text: str) -> dict[str, Any]:

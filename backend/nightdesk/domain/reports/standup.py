@@ -19,6 +19,8 @@ class Standup:
     output: str
 
     def status(self) -> ReportStatus:
+        if self.run.shortfall:
+            return ReportStatus.WARNING
         # Anything that is not known to be fine is critical.
         lesser = {RunStatus.SUCCEEDED: ReportStatus.OK, RunStatus.STOPPED: ReportStatus.WARNING}
         return lesser.get(self.run.status, ReportStatus.CRITICAL)
@@ -30,8 +32,13 @@ class Standup:
 
     def summary(self) -> str | None:
         last_line = plain(self.output).strip().rpartition("\n")[2]
+        if self.run.shortfall:
+            return one_line(f"Not verified: {self.run.shortfall}")
         if self.run.status is not RunStatus.SUCCEEDED:
-            return one_line(": ".join(filter(None, [self._cause(), last_line]))) or "The run gave no reason."
+            return (
+                one_line(": ".join(filter(None, [cause_of(self.run), last_line])))
+                or "The run gave no reason."
+            )
         if self.account and self.account.result:
             return summary_of(self.account.result)
         if self.account and self.account.findings:
@@ -39,14 +46,7 @@ class Standup:
         return one_line(last_line) or None
 
     def metrics(self) -> dict[str, Any]:
-        run = self.run
-        figures = {
-            "duration_s": None if run.duration_ms is None else run.duration_ms / 1000,
-            "input_tokens": run.input_tokens,
-            "output_tokens": run.output_tokens,
-            "cost_usd": run.cost_usd,
-        }
-        return {name: figure for name, figure in figures.items() if figure is not None}
+        return metrics_of(self.run)
 
     def markdown(self) -> str:
         run, account = self.run, self.account or RunAccount(findings=[], actions=[])
@@ -56,6 +56,7 @@ class Standup:
             for item in account.actions
         ]
         sections = {
+            "Not verified": run.shortfall and _literal(run.shortfall),
             "Error": run.error and _code(run.error),
             "Findings": "\n".join(findings),
             "Actions": "\n".join(actions),
@@ -76,6 +77,8 @@ class Standup:
             for n, way in ((run.input_tokens, "in"), (run.output_tokens, "out"))
             if n is not None
         ]
+        if run.missed_count:
+            return {"Status": self._outcome(), "Due": f"{run.started_at:%Y-%m-%d %H:%M:%S} UTC"}
         return {
             "Status": self._outcome(),
             "Exit code": None if run.exit_code is None else str(run.exit_code),
@@ -83,22 +86,43 @@ class Standup:
             "Command": run.command and _literal(run.command),
             "Started": f"{run.started_at:%Y-%m-%d %H:%M:%S} UTC",
             "Duration": "unknown" if run.duration_ms is None else f"{run.duration_ms / 1000:,.1f} s",
+            "Model": run.model and _literal(run.model),
             "Tokens": ", ".join(tokens) or "unknown",
-            "Cost": "unknown" if run.cost_usd is None else f"${run.cost_usd:,.6f}".rstrip("0").rstrip("."),
+            "Cost": "unknown" if run.cost_usd is None else dollars(run.cost_usd),
         }
 
     def _outcome(self) -> str:
+        if self.run.shortfall:
+            return "claimed ok, not verified"
+        if (self.run.missed_count or 0) > 1:
+            return f"did not run, {self.run.missed_count:,} times in a row"
         return {RunStatus.STOPPED: "was stopped", RunStatus.MISSED: "did not run"}.get(
             self.run.status, self.run.status.replace("_", " ")
         )
 
-    def _cause(self) -> str | None:
-        run = self.run
-        return (
-            (run.error and one_line(run.error, 120))
-            or (run.failed_step and f"Failed at {run.failed_step}")
-            or (f"Exit code {run.exit_code}" if run.exit_code else None)
-        )
+
+def cause_of(run: Run) -> str | None:
+    return (
+        (run.error and one_line(run.error, 120))
+        or (run.failed_step and f"Failed at {run.failed_step}")
+        or (f"Exit code {run.exit_code}" if run.exit_code else None)
+    )
+
+
+def metrics_of(run: Run) -> dict[str, Any]:
+    figures = {
+        "duration_s": None if run.duration_ms is None else run.duration_ms / 1000,
+        "input_tokens": run.input_tokens,
+        "output_tokens": run.output_tokens,
+        "cost_usd": run.cost_usd and round(run.cost_usd, 9),
+        "missed": run.missed_count,
+    }
+    return {name: figure for name, figure in figures.items() if figure is not None}
+
+
+def dollars(amount: float) -> str:
+    """To the cent, or as finely as a small amount needs."""
+    return "$" + re.sub(r"0{1,7}$", "", f"{amount:,.9f}")
 
 
 def _literal(text: str) -> str:

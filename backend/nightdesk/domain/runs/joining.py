@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import TypeVar
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from nightdesk.domain.access.models import InWorkspace
 from nightdesk.domain.access.rights import Actor, visible
@@ -33,6 +33,8 @@ async def agent_and_run(uow: Uow, actor: Actor, input: InRun) -> tuple[Agent, Ru
     agent = run.agent
     if input.agent and not actor.agent_id and slugify(input.agent) not in (agent.handle, agent.name_slug):
         raise Invalid(f"that run belongs to {agent.name}, not to {input.agent}", field="agent")
+    # What joins a run may be what its routine asks of it.
+    await uow.db.execute(update(Run).where(Run.id == run.id).values(unreviewed=True))
     return require_active(agent), run
 
 

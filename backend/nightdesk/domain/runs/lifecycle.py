@@ -1,10 +1,11 @@
 """Starting, updating and finishing a run."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
-from sqlalchemy import update
+from sqlalchemy import func, update
 
 from nightdesk.domain.access.models import Token, TokenKind
 from nightdesk.domain.access.rights import Actor, Right, fetch
@@ -19,8 +20,9 @@ from nightdesk.domain.runs.models import Run, RunStatus
 from nightdesk.domain.runs.progress import Label, RunUpdateInput, record_progress
 from nightdesk.infra.ids import new_id
 
-# The job that sees to it that a run which ended has its report.
-RUN_ENDED = "run_ended"
+# The job that holds runs to their routines, and sees to it that each one that ended has its report.
+REVIEW_RUNS = "review_runs"
+_RUNS_A_REVIEW = 100
 # Long enough for an exporter to flush, and for a retry.
 TOKEN_GRACE = timedelta(minutes=10)
 
@@ -95,7 +97,7 @@ async def update_run(uow: Uow, actor: Actor, input: RunUpdateInput) -> Run:
     run = await own_run(uow, actor, input.run_id, lock=True)
     if not await earlier_result(uow, run.agent_id, "run_update", input, run.id):
         await record_progress(uow, run, input)
-        _announce(uow, actor, run)
+        announce(uow, actor.organisation_id, [run])
     return run
 
 
@@ -105,15 +107,18 @@ async def finish_run(uow: Uow, actor: Actor, input: RunFinishInput) -> Run:
     if await earlier_result(uow, run.agent_id, "run_finish", input, run.id):
         return run
     await record_progress(uow, run, input)
+    finished_at = input.finished_at or (None if run.overdue else run.finished_at) or uow.now
+    if run.overdue and run.finished_at and finished_at <= run.finished_at:
+        # It ended in time, and only the news was late.
+        run.status, run.error = RunStatus.RUNNING, None
+    run.overdue = False
     run.status = max(run.status, input.status, key=_BEST_TO_WORST.index)
     run.exit_code = run.exit_code or (run.exit_code if input.exit_code is None else input.exit_code)
     run.error = run.error or input.error or None
     run.failed_step = run.failed_step or input.failed_step
-    run.finished_at = max(run.started_at, input.finished_at or run.finished_at or uow.now)
-    run.duration_ms = (run.finished_at - run.started_at) // timedelta(milliseconds=1)
-    tokens = update(Token).where(Token.run_id == run.id, Token.expires_at.is_(None))
-    await uow.db.execute(tokens.values(expires_at=uow.now + TOKEN_GRACE))
-    _announce(uow, actor, run)
+    run.end(finished_at)
+    await expire_tokens(uow, run, TOKEN_GRACE)
+    announce(uow, actor.organisation_id, [run])
     return run
 
 
@@ -125,6 +130,7 @@ async def add_run(uow: Uow, agent: Agent, status: RunStatus, started_at: datetim
         agent=agent,
         status=status,
         started_at=started_at,
+        unreviewed=True,
     )
     uow.db.add(run)
     await uow.db.flush()
@@ -139,9 +145,24 @@ async def own_run(uow: Uow, actor: Actor, run_id: str, *, lock: bool = False) ->
     return run
 
 
-def _announce(uow: Uow, actor: Actor, run: Run) -> None:
-    uow.changed(Subject.RUNS, run.workspace_id)
-    if run.status not in (RunStatus.RUNNING, RunStatus.SKIPPED):
-        uow.enqueue(RUN_ENDED, actor.organisation_id, run_id=run.id)
-        # A report shows how its run ended.
-        uow.changed(Subject.REPORTS, run.workspace_id)
+async def expire_tokens(uow: Uow, run: Run, within: timedelta) -> None:
+    tokens = update(Token).where(Token.run_id == run.id)
+    await uow.db.execute(tokens.values(expires_at=func.least(Token.expires_at, uow.now + within)))
+
+
+def announce(uow: Uow, organisation_id: str, runs: Sequence[Run]) -> None:
+    """Tells watchers that these runs changed. Those that have ended are reviewed at once."""
+    ended = []
+    for run in runs:
+        uow.changed(Subject.RUNS, run.workspace_id)
+        run.unreviewed = run.status is RunStatus.RUNNING
+        if run.status not in (RunStatus.RUNNING, RunStatus.SKIPPED):
+            ended.append(run.id)
+            # A report shows how its run ended.
+            uow.changed(Subject.REPORTS, run.workspace_id)
+    ask_for_review(uow, organisation_id, ended)
+
+
+def ask_for_review(uow: Uow, organisation_id: str, run_ids: Sequence[str]) -> None:
+    for start in range(0, len(run_ids), _RUNS_A_REVIEW):
+        uow.enqueue(REVIEW_RUNS, organisation_id, run_ids=" ".join(run_ids[start : start + _RUNS_A_REVIEW]))

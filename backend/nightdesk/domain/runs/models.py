@@ -1,8 +1,8 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any
 
-from sqlalchemy import BigInteger, Index
+from sqlalchemy import BigInteger, Index, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from nightdesk.domain.access.models import InWorkspace
@@ -33,6 +33,10 @@ class Run(InWorkspace):
         Index(None, "agent_id", "started_at", "id"),
         Index(None, "workspace_id", "workflow", "started_at", "id", postgresql_where="workflow IS NOT NULL"),
         Index(None, "workspace_id", "worker", "started_at", "id", postgresql_where="worker IS NOT NULL"),
+        Index(None, "trace_id", postgresql_where=text("trace_id IS NOT NULL")),
+        Index(None, "agent_id", "thread_id", postgresql_where=text("thread_id IS NOT NULL")),
+        Index("runs_running_idx", "id", postgresql_where=text("status = 'RUNNING'")),
+        Index("runs_unreviewed_idx", "id", postgresql_where=text("unreviewed")),
     )
     private_to_agent = True
 
@@ -42,6 +46,7 @@ class Run(InWorkspace):
     worker: Mapped[str | None]
     command: Mapped[str | None]
     trace_id: Mapped[str | None]
+    thread_id: Mapped[str | None]
     started_at: Mapped[datetime]
     finished_at: Mapped[datetime | None]
     # Null where only the end is known, as for a report that came with no run.
@@ -56,7 +61,28 @@ class Run(InWorkspace):
     step_count: Mapped[int] = mapped_column(default=0)
     transcript_characters: Mapped[int] = mapped_column(default=0)
 
+    # How many due times in a row a missed run stands for.
+    missed_count: Mapped[int | None]
+    # What a run that claimed success did not deliver.
+    shortfall: Mapped[str | None]
+    # Ended by Nightdesk at its longest duration, and not heard from since.
+    overdue: Mapped[bool] = mapped_column(server_default="false", default=False)
+    # Made from a trace, whose spans decide its agent, its times and its end.
+    traced: Mapped[bool] = mapped_column(server_default="false", default=False)
+    # When spans last came, while such a run waits for its root span.
+    last_span_at: Mapped[datetime | None]
+    # Changed in a way that can wait some seconds for its review, which then takes many runs at once.
+    unreviewed: Mapped[bool] = mapped_column(server_default="false", default=False)
+
     agent: Mapped[Agent] = relationship(lazy="joined", innerjoin=True)
+
+    def end(self, time: datetime) -> None:
+        self.finished_at = max(self.started_at, time)
+        self.duration_ms = (self.finished_at - self.started_at) // timedelta(milliseconds=1)
+
+
+# A literal, because a prepared statement's parameter would keep PostgreSQL from the partial index.
+IS_RUNNING = Run.status == text("'RUNNING'")
 
 
 class RunAccount(Table):
@@ -71,14 +97,22 @@ class RunAccount(Table):
     # Whether the run stated its totals; else they are the sums of its steps.
     states_tokens: Mapped[bool] = mapped_column(default=False)
     states_cost: Mapped[bool] = mapped_column(default=False)
+    # The token counts of its thread so far, as the runtime gave them.
+    thread_totals: Mapped[dict[str, Any] | None]
+
+    @classmethod
+    def empty(cls, run_id: str) -> "RunAccount":
+        return cls(run_id=run_id, findings=[], actions=[])
 
 
 class StepKind(StrEnum):
-    """A call to a model, a call to a tool, or what the run printed."""
+    """A call to a model or a tool, what the run printed, an agent at work, or any other span of a trace."""
 
     MODEL = auto()
     TOOL = auto()
     OUTPUT = auto()
+    AGENT = auto()
+    SPAN = auto()
 
 
 class Step(Table):
@@ -96,6 +130,20 @@ class Step(Table):
     input_tokens: Mapped[int | None]
     output_tokens: Mapped[int | None]
     cost_usd: Mapped[float | None]
+    # False where the steps above or below it already account for its usage.
+    counted: Mapped[bool] = mapped_column(server_default="true", default=True)
+    # A span's ids are unique only within its trace, so each is led by the trace's.
+    span: Mapped[bytes | None]
+    parent_span: Mapped[bytes | None]
+    agent_name: Mapped[str | None]
+
+    @property
+    def span_id(self) -> str | None:
+        return self.span[-8:].hex() if self.span else None
+
+    @property
+    def parent_span_id(self) -> str | None:
+        return self.parent_span[-8:].hex() if self.parent_span else None
 
 
 class FindingSeverity(StrEnum):

@@ -4,6 +4,7 @@ from datetime import datetime
 import strawberry
 
 from nightdesk.api.graphql.context import Info
+from nightdesk.api.graphql.features import routines
 from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.common import InWorkspace
 from nightdesk.api.graphql.features.tokens import Token
@@ -20,7 +21,7 @@ from nightdesk.domain.runs.reading import latest_runs
 
 
 @object_type
-class Agent(InWorkspace):
+class Agent(routines.OnAgent, InWorkspace):
     """A named reporter in one workspace."""
 
     handle: str = described("Its name in folders, tags and URLs. It never changes.")

@@ -10,6 +10,7 @@ from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.features import signals  # noqa: F401 (exposes the enums in the inputs below)
 from nightdesk.api.graphql.features.agents import Agent
 from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
+from nightdesk.api.graphql.features.routines import RunRecord
 from nightdesk.api.graphql.fields import described, expose, later, object_type, resolves
 from nightdesk.api.graphql.inputs import input_type, values_of
 from nightdesk.api.graphql.mutations import Outcome, Payload, mutation
@@ -22,7 +23,8 @@ from nightdesk.domain.reports.reading import reports_of_runs
 from nightdesk.domain.runs import models
 from nightdesk.domain.runs.lifecycle import StartedRun, finish_run, start_run, update_run
 from nightdesk.domain.runs.models import FindingSeverity, RunStatus, StepKind
-from nightdesk.domain.runs.reading import RunFilter, find_accounts, list_runs, list_steps
+from nightdesk.domain.runs.reading import RunFilter, find_accounts, known_costs, list_runs, list_steps
+from nightdesk.domain.runs.records import Record, records_of_workflows
 
 expose(RunStatus, StepKind, FindingSeverity)
 
@@ -45,7 +47,12 @@ class Step(Usage):
     failed: bool = described("Whether this step failed. The run may have recovered.")
     input: str | None = described("What went in.")
     output: str | None = described("What came out. It may hold colour codes.")
-    started_at: datetime = described("When it began.")
+    started_at: datetime = described("When it began. Spans come as they end, so this may not follow `seq`.")
+    span_id: str | None = described("For a span of a trace.")
+    parent_span_id: str | None = described("The span that it is part of.")
+    counted: bool = described(
+        "False where other steps account for its usage, which the run's total then skips."
+    )
 
 
 @object_type
@@ -80,6 +87,10 @@ class Run(Usage, InWorkspace):
     exit_code: int | None = described("For a wrapped command.")
     error: str | None = described("Why it did not succeed.")
     failed_step: str | None = described("The name of the step that failed.")
+    missed_count: int | None = described("For a missed run: how many due times in a row it stands for.")
+    shortfall: str | None = described(
+        "Why a success is not verified: what its routine asks for and did not get."
+    )
     step_count: int = described("How many steps it has so far.")
 
     @resolves(connection_of(Step))
@@ -95,6 +106,15 @@ class Run(Usage, InWorkspace):
     async def result(root: models.Run, info: Info) -> str | None:
         """Its final answer, in Markdown."""
         return (await _account(root, info)).result
+
+    @resolves(float | None)
+    @staticmethod
+    async def known_cost_usd(root: models.Run, info: Info) -> float | None:
+        """Where `costUsd` is unknown, what those of its steps that have a price come to."""
+        known = (
+            None if root.cost_usd is not None else await info.context.load(known_costs, root.id, by="run_id")
+        )
+        return known.cost_usd if known else root.cost_usd
 
     @resolves(list[Finding])
     @staticmethod
@@ -127,6 +147,23 @@ class Run(Usage, InWorkspace):
         return await view_url_of(root, info, "runs")
 
 
+@object_type
+class Workflow:
+    """The runs that name one workflow."""
+
+    @resolves(str)
+    @staticmethod
+    def name(root: Record) -> str:
+        """As its runs give it."""
+        return root.key
+
+    @resolves(RunRecord)
+    @staticmethod
+    def run_record(root: Record) -> Record:
+        """How they went."""
+        return root
+
+
 async def _account(run: models.Run, info: Info) -> models.RunAccount:
     account = await info.context.load(find_accounts, run.id, by="run_id")
     return account or models.RunAccount(findings=[], actions=[])
@@ -150,6 +187,12 @@ class RunPayload(Payload):
 
 @strawberry.type
 class OnWorkspace:
+    @resolves(list[Workflow])
+    @staticmethod
+    async def workflows(root: Workspace, info: Info) -> list[Record]:
+        """Those that ran in the last 30 days, by name; at most the 500 that ran last."""
+        return await info.context.read(records_of_workflows, root.id)
+
     @resolves(connection_of(Run))
     @staticmethod
     async def runs(

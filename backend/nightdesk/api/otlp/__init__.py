@@ -1,0 +1,1 @@
+"""OTLP over HTTP: the door for OpenTelemetry traces."""

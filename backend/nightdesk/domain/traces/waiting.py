@@ -1,0 +1,56 @@
+"""Spans that wait for an AI span, and runs that wait for their root span."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+
+from pydantic import TypeAdapter
+from sqlalchemy import delete, func, or_, select
+from sqlalchemy.dialects.postgresql import insert
+
+from nightdesk.domain.desk import Uow
+from nightdesk.domain.runs.models import IS_RUNNING, Run, RunStatus, Step
+from nightdesk.domain.traces.conventions import Span
+from nightdesk.domain.traces.models import HeldSpan
+from nightdesk.infra.tables import among
+
+QUIET = timedelta(minutes=10)
+HELD_FOR = timedelta(hours=24)
+
+_SPAN = TypeAdapter(Span)
+
+
+async def hold(uow: Uow, workspace_id: str, sender_id: str | None, spans: Sequence[Span]) -> None:
+    shared = {"workspace_id": workspace_id, "sender_id": sender_id, "created_at": uow.now}
+    rows = [
+        shared | {"trace_id": span.trace_id, "span_id": span.span_id, "content": _SPAN.dump_json(span)}
+        for span in spans
+    ]
+    if rows:
+        await uow.db.execute(insert(HeldSpan).on_conflict_do_nothing(), rows)
+
+
+async def release(
+    uow: Uow, workspace_id: str, sender_id: str | None, trace_ids: Collection[str]
+) -> list[Span]:
+    held = delete(HeldSpan).where(HeldSpan.workspace_id == workspace_id, among(HeldSpan.trace_id, trace_ids))
+    if sender_id:
+        held = held.where(or_(HeldSpan.sender_id == sender_id, HeldSpan.sender_id.is_(None)))
+    contents = await uow.db.scalars(
+        held.returning(HeldSpan.content).execution_options(synchronize_session=False)
+    )
+    return [_SPAN.validate_json(content) for content in contents]
+
+
+async def drop_held_spans(uow: Uow) -> None:
+    await uow.db.execute(delete(HeldSpan).where(HeldSpan.created_at < uow.now - HELD_FOR))
+
+
+async def end_quiet_runs(uow: Uow) -> Sequence[Run]:
+    """How such a run went is unknown, so it is stopped. Its root span may still come and tell."""
+    quiet = select(Run).where(IS_RUNNING, Run.last_span_at < uow.now - QUIET).limit(100)
+    runs = (await uow.db.scalars(quiet.with_for_update(of=Run, key_share=True, skip_locked=True))).all()
+    for run in runs:
+        ends = Step.started_at + func.coalesce(Step.duration_ms, 0) * timedelta(milliseconds=1)
+        run.end(await uow.db.scalar(select(func.max(ends)).where(Step.run_id == run.id)) or run.started_at)
+        run.status, run.error = RunStatus.STOPPED, "Its trace went quiet for ten minutes, with no root span."
+    return runs

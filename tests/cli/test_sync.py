@@ -146,3 +146,11 @@ def test_a_watcher_with_a_wrong_workspace_says_so_and_ends(served, tmp_path):
     )
 
     assert (done.returncode, b"`nope` not found" in done.stderr) == (1, True)
+
+
+def test_a_secret_pasted_between_two_scans_of_a_watcher_is_redacted(tmp_path):
+    folder = FolderSync(None, tmp_path)
+    for body in "Nothing yet", f"Use {KEY}", f"Use {KEY}":
+        write(tmp_path, agent("scout", body) | skill("pdf"))
+        assert folder.read() == scan(tmp_path)
+    assert KEY not in str(folder.read())

@@ -9,16 +9,22 @@ from nightdesk.definitions.folder import Folder
 from nightdesk.definitions.formats import FORMATS, loose_agents
 from nightdesk.definitions.model import Kind, Scan
 from nightdesk.definitions.references import resolve_references
-from nightdesk.definitions.sealing import seal
+from nightdesk.definitions.sealing import Searched, seal
 
 
 def scan(
-    root: Path, *, edits: Mapping[str, str] | None = None, exclude: Iterable[str] = (), loose: bool = False
+    root: Path,
+    *,
+    edits: Mapping[str, str] | None = None,
+    exclude: Iterable[str] = (),
+    loose: bool = False,
+    searched: Searched | None = None,
 ) -> Scan:
     """The definitions under `root`. Raises OSError only where `root` itself cannot be listed.
 
     `edits` maps relative paths to text that is read in place of the file, which need not exist.
     `exclude` holds .gitignore patterns. `loose` also takes Markdown anywhere that looks like an agent.
+    A caller that scans again and again passes one `searched`, and unchanged text is then not searched twice.
     """
     folder = Folder(root, edits or {}, exclude)
     drafts = []
@@ -30,7 +36,7 @@ def scan(
     counted = _counted_once(folder, drafts)
     unique = list(dict.fromkeys(counted.values()))
     report_clashes(folder, unique)
-    return seal(folder, unique, resolve_references(folder, counted))
+    return seal(folder, unique, resolve_references(folder, counted), {} if searched is None else searched)
 
 
 def _outside_skills(folder: Folder, drafts: list[Draft]) -> list[Draft]:

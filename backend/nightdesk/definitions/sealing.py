@@ -33,19 +33,26 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # Known only by the word before them. In prose, nearly all of these are examples.
 _GUESSED_KINDS = {"password", "secret", "bearer_token", "connection_string_password"}
 
+# The credentials in each file's text.
+Searched = dict[str, list[Credential]]
 _Clean = Callable[[str], str]
 
 
-def seal(folder: Folder, drafts: list[Draft], targets: Mapping[Draft, Targets]) -> Scan:
+def seal(folder: Folder, drafts: list[Draft], targets: Mapping[Draft, Targets], searched: Searched) -> Scan:
     by_file: dict[File, list[Draft]] = defaultdict(list)
     for draft in drafts:
         by_file[draft.file].append(draft)
+    texts = {file.text for file in by_file}
+    for outdated in searched.keys() - texts:
+        del searched[outdated]
+    new = list(texts - searched.keys())
     # The search is most of a scan's time, and it releases the interpreter's lock.
     with ThreadPoolExecutor(max_workers=4) as pool:
-        found = list(pool.map(find_credentials, [file.text for file in by_file]))
+        searched.update(zip(new, pool.map(find_credentials, new), strict=True))
 
     items, support_files = [], []
-    for (file, of_file), credentials in zip(by_file.items(), found, strict=True):
+    for file, of_file in by_file.items():
+        credentials = searched[file.text]
         _report_credentials(of_file, credentials)
         # An escape can also spell a credential, which only the parsed value then shows.
         clean = _redacted if credentials or "\\u" in file.text or "\\x" in file.text else _storable

@@ -13,6 +13,7 @@ from nightdesk.client.connection import Connection, Json
 from nightdesk.client.errors import Unavailable
 from nightdesk.definitions import Item, Scan, SupportFile, scan
 from nightdesk.definitions.entries import entry_of
+from nightdesk.definitions.sealing import Searched
 
 # One to learn what is missing, one to send it, and two in case another sync comes between them.
 _ROUNDS = 4
@@ -37,9 +38,10 @@ class FolderSync:
     exclude: list[str] = field(default_factory=list)
     # The digests that the server held at the last sync. Before the first, it is asked.
     _held: set[str] | None = field(default=None, init=False)
+    _searched: Searched = field(default_factory=dict, init=False, repr=False)
 
     def read(self) -> Scan:
-        return scan(self.root, exclude=self.exclude, loose=self.loose)
+        return scan(self.root, exclude=self.exclude, loose=self.loose, searched=self._searched)
 
     def send(self, scanned: Scan, *, force: bool = False) -> Synced:
         upload = upload_of(scanned, personal=self.personal)

@@ -68,6 +68,7 @@ async def test_idle_workers_workflows_never_run_and_rules_for_nobody_are_unused(
     async def unused():
         return {name for name, usage in (await folders.facts("usage")).items() if usage == "UNUSED"}
 
+    await cast.agent.start()
     assert await unused() == {"orphan"}
     await cast.agent.start(workflow="once", worker="idle", startedAt=LONG_AGO)
     assert await unused() == {"orphan", "never", "idle"}
@@ -75,7 +76,7 @@ async def test_idle_workers_workflows_never_run_and_rules_for_nobody_are_unused(
 
 async def test_attention_puts_the_most_urgent_first(folders, cast):
     await folders.sync(workflow("never") | {".claude/agents/mute.md": "---\nname: mute\n---\nHi"})
-    run_id, _ = await cast.agent.start()
+    run_id, _ = await cast.agent.start(workflow="other")
     denial = signal("DENIAL", "GUARDRAIL", "permissions", count=2)
     await cast.agent.do("runFinish", runId=run_id, status="FAILED", signals=[denial])
 

@@ -86,6 +86,7 @@ class Records:
         for item in self.catalogue.items:
             for target in dict.fromkeys(self.catalogue.referred_to_by(item)):
                 self._referrers[target.id].append(item)
+        self._kinds_with_runs = {kind for kind, _ in self.runs.named}
         self._skill_uses_are_recorded = any(
             kind is Kind.SKILL and counts.uses for (kind, _), counts in self.signals.items()
         )
@@ -115,10 +116,10 @@ class Records:
             case Kind.SKILL:
                 would_show = self._skill_uses_are_recorded
             case Kind.WORKFLOW:
-                would_show = self.runs.total.ever
+                would_show = Kind.WORKFLOW in self._kinds_with_runs
             case Kind.WORKER:
                 used = bool(signals.total or (runs and runs.count))
-                would_show = self.runs.total.ever and item.traits.get("enabled") is not False
+                would_show = Kind.WORKER in self._kinds_with_runs and item.traits.get("enabled") is not False
             case Kind.RULE:
                 agents = item.traits.get("agents")
                 if agents and not any(map(self.catalogue.knows_agent, agents)):

@@ -43,6 +43,7 @@ class KindCount:
     kind: Kind
     count: int
     broken: int
+    fragile: int
     needing_attention: int
     unchecked: int
     sorts: list[SortCount]
@@ -60,6 +61,7 @@ def take_inventory(items: Sequence[Item], of_concern: Collection[Item]) -> list[
                 kind,
                 count=len(of_kind),
                 broken=sum(item.status is Status.BROKEN for item in of_kind),
+                fragile=sum(item.status is Status.FRAGILE for item in of_kind),
                 needing_attention=sum(item in of_concern or item.status is Status.BROKEN for item in of_kind),
                 unchecked=sum(item.status is Status.UNCHECKED and item not in of_concern for item in of_kind),
                 sorts=[SortCount(sort, sorts[sort]) for sort in ItemSort if sorts[sort]],

@@ -112,9 +112,10 @@ function ItemRow({ item, slug }: { item: ResultOf<typeof ItemRowFields>; slug: s
     <Row
       href={paths.item(slug, item.id)}
       lead={<StatusIcon {...ITEM_STATUSES[status]} label={t.statuses[status]} />}
-      title={printable(item.plugin ? `${item.plugin}:${item.name}` : item.name)}
+      title={printable(item.name)}
       badges={
         <>
+          {item.plugin && <Badge title={t.plugin}>{printable(item.plugin)}</Badge>}
           {status === "BROKEN" && <Badge tone="bad">{t.statuses.BROKEN}</Badge>}
           {facts.runs?.failing && <Badge tone="bad">{t.reasons.FAILING_RUNS}</Badge>}
           <StaleBadge evals={facts.evals} />

@@ -87,6 +87,7 @@ export const t = catalogue({
       `${kinds}: ${n(count)}, of which ${n(concerns)} need attention and ${n(broken)} do not load`,
     needAttention: (count: number) => `${n(count)} to check`,
     problemCount: counted("problem"),
+    fragileCount: (count: number) => `${n(count)} with warnings`,
     failingCount: (count: number) => `${n(count)} failing`,
     uncoveredCount: plural({ one: "# agent with no evals", other: "# agents with no evals" }),
     expand: (card: string) => `Expand ${card}`,
@@ -155,6 +156,7 @@ export const t = catalogue({
 
     signals: "Signals and use",
     usage: "Usage",
+    noSignals: "None recorded. Uses, denials, blocks, redactions and revises come with runs.",
     signalCount: counted("signal"),
     skillUsage: (used: number, unused: number, unknown: number) =>
       `Skills: ${n(used)} used, ${n(unused)} unused, ${n(unknown)} with no usage data`,

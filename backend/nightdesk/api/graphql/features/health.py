@@ -49,6 +49,7 @@ class KindCount:
     kind: Kind = described("The kind.")
     count: int = described("How many there are, broken ones included.")
     broken: int = described("How many have a problem.")
+    fragile: int = described("How many load, but have a warning.")
     needing_attention: int = described("How many are broken, failing, stale, denied or unused.")
     unchecked: int = described("How many of the others could not be read, so that their health is unknown.")
     sorts: list[SortCount] = described("How they divide.")

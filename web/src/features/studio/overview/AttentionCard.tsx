@@ -46,12 +46,13 @@ function detailOf({ reason, kind, count, detail }: Concern) {
   return <Quoted text={details[reason] ?? ""} />;
 }
 
-export function AttentionCard({ health: { attention, attentionCount } }: { health: Health }) {
+export function AttentionCard({ health: { attention, attentionCount, runs } }: { health: Health }) {
   const more = attentionCount - attention.length;
   return (
     <ExpandingCard
       id="attention"
       title={t.attention}
+      wide={runs.count === 0}
       note={attentionCount ? formatNumber(attentionCount) : undefined}
       detail={attentionCount ? <ConcernTable /> : <Quiet>{t.allClear}</Quiet>}
     >

@@ -94,6 +94,7 @@ function KindTable({ inventory }: Pick<Health, "inventory">) {
               : t.caseCount(cases),
         },
         { heading: t.count, figure: true, cell: ({ count }) => formatNumber(count) },
+        { heading: t.statuses.FRAGILE, figure: true, cell: ({ fragile }) => formatNumber(fragile) },
         { heading: t.statuses.BROKEN, figure: true, cell: ({ broken }) => formatNumber(broken) },
       ]}
     />

@@ -30,8 +30,12 @@ function Cards({ folders, health }: Overview) {
         <Rings health={health} />
         <AttentionCard health={health} />
         <RunsCard health={health} />
-        <TopCostCard health={health} />
-        <TopFailuresCard health={health} />
+        {health.runs.count > 0 && (
+          <>
+            <TopCostCard health={health} />
+            <TopFailuresCard health={health} />
+          </>
+        )}
         <CoverageCard health={health} />
         <SignalsCard health={health} />
         <InventoryCard health={health} folders={folders} />

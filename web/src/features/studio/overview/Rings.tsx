@@ -36,6 +36,7 @@ export function Rings({ health }: { health: Health }) {
   const whole = wholeOf(health);
   const clear = clearOf(whole);
   const failing = health.runners.filter(({ runs, mirrorsAgent }) => runs.failing && !mirrorsAgent).length;
+  const fragile = health.inventory.reduce((total, kind) => total + kind.fragile, 0);
   const uncovered = health.coverage.agents - health.coverage.covered;
 
   return (
@@ -47,7 +48,9 @@ export function Rings({ health }: { health: Health }) {
         <div>
           <h2>{t.clear(clear, whole.count)}</h2>
           <p className="faint">
-            {[t.problemCount(health.problemCount), t.failingCount(failing)].join(" · ")}
+            {[t.problemCount(health.problemCount), t.fragileCount(fragile), t.failingCount(failing)].join(
+              " · ",
+            )}
             <br />
             {t.uncoveredCount(uncovered)}
           </p>

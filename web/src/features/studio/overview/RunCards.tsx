@@ -78,6 +78,7 @@ export function RunsCard({ health: { runs } }: { health: Health }) {
     <ExpandingCard
       id="runs"
       title={t.runs}
+      wide={runs.count === 0}
       note={runs.count ? note.filter(Boolean).join(" · ") : t.noRuns}
       chart={runs.count ? <RunsChart runs={runs} /> : <Snippet text={command} />}
       detail={runs.count > 0 && <RunnerTable label={t.runs} columns={columns} />}

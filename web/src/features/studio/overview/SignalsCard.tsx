@@ -30,14 +30,18 @@ export function SignalsCard({ health: { signals, skillUsage } }: { health: Healt
   const label = t.skillUsage(used, unused, noData);
   const chart = (
     <>
-      <dl className={styles.counts}>
-        {SIGNAL_COUNTS.map((count) => (
-          <div key={count}>
-            <dt className="faint">{t.signalCounts[count]}</dt>
-            <dd>{formatCompact(signals[count])}</dd>
-          </div>
-        ))}
-      </dl>
+      {signals.total === 0 ? (
+        <p className="faint">{t.noSignals}</p>
+      ) : (
+        <dl className={styles.counts}>
+          {SIGNAL_COUNTS.map((count) => (
+            <div key={count}>
+              <dt className="faint">{t.signalCounts[count]}</dt>
+              <dd>{formatCompact(signals[count])}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
       {used + unused + noData > 0 && (
         <>
           <p className="faint">{label}</p>

@@ -8,7 +8,7 @@ export const OverviewQuery = graphql(
     workspace(slug: $slug) {
       folders { id name syncedAt }
       health {
-        inventory { kind count broken needingAttention unchecked cases sorts { sort count } }
+        inventory { kind count broken fragile needingAttention unchecked cases sorts { sort count } }
         problemCount
         secrets
         attentionCount
@@ -18,7 +18,7 @@ export const OverviewQuery = graphql(
         coverage { agents covered }
         evals: items(kinds: [EVAL]) { item { id name } evals { ...Standing } }
         undefinedEvalResults { id evalName passRate ranAt }
-        signals { uses denials blocks redactions revises }
+        signals { uses denials blocks redactions revises total }
         skillUsage { used unused noData }
       }
     }

@@ -39,6 +39,7 @@ class Outcomes:
     succeeded: int = 0
     failed: int = 0
     stopped: int = 0
+    missed: int = 0
     priced: int = 0
     known_cost: float = 0
 
@@ -47,6 +48,7 @@ class Outcomes:
         self.succeeded += other.succeeded
         self.failed += other.failed
         self.stopped += other.stopped
+        self.missed += other.missed
         self.priced += other.priced
         self.known_cost += other.known_cost
 
@@ -104,8 +106,11 @@ class RunStats(Outcomes):
     def failing(self) -> bool:
         """A fifth or more of its runs failed: over the 30 days, or on the last day that one ended."""
         last = max((day for day, outcomes in self.by_day.items() if outcomes.ended), default=None)
-        periods = [self, self.by_day[last]] if last else []
-        return any(period.failed / period.ended >= FAILING_SHARE for period in periods)
+        if last is None:
+            return False
+        shares = (period.failed / period.ended for period in (self, self.by_day[last]))
+        # However long an agent stays silent, that is one missed run, which a share would never show.
+        return max(shares) >= FAILING_SHARE or self.by_day[last].missed > 0
 
 
 class WorkspaceRuns:
@@ -147,7 +152,7 @@ class WorkspaceRuns:
 
 async def read_runs(uow: Uow, workspace_id: str) -> WorkspaceRuns:
     names = RunTally.agent_id, RunTally.workflow, RunTally.worker
-    outcomes = [[RunStatus.SUCCEEDED], FAILURES, [RunStatus.STOPPED]]
+    outcomes = [[RunStatus.SUCCEEDED], FAILURES, [RunStatus.STOPPED], [RunStatus.MISSED]]
     counts = [
         func.sum(RunTally.count),
         *(func.coalesce(func.sum(RunTally.count).filter(RunTally.status.in_(each)), 0) for each in outcomes),

@@ -115,7 +115,7 @@ async def finish_run(uow: Uow, actor: Actor, input: RunFinishInput) -> Run:
     run.status = max(run.status, input.status, key=_BEST_TO_WORST.index)
     run.exit_code = run.exit_code or (run.exit_code if input.exit_code is None else input.exit_code)
     run.error = run.error or input.error or None
-    run.failed_step = run.failed_step or input.failed_step
+    run.failed_step = input.failed_step if run.failed_step is None else run.failed_step
     run.end(finished_at)
     await expire_tokens(uow, run, TOKEN_GRACE)
     announce(uow, actor.organisation_id, [run])

@@ -92,7 +92,9 @@ class RunStats(Outcomes):
 
     days: list[RunDay] = described("All 30 days, oldest first.")
     most_failed_step: str | None = described("The step that most failed runs name.")
-    failing: bool = described("A fifth or more failed: over the 30 days, or on the last day that one ended.")
+    failing: bool = described(
+        "A fifth or more failed, over the 30 days or on the last day that one ended; or that day has a miss."
+    )
     ever: bool = described("Whether there is any run at all, within the 30 days or before them.")
 
     @resolves(float | None)

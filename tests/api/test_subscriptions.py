@@ -77,7 +77,7 @@ async def test_one_users_tabs_share_a_read(cast, statements):
         statements.clear()
         await cast.owner.do("issueResolve", issueId=issue["id"])
         assert await asyncio.gather(first.next(), second.next()) == [{"issueCount": 0}] * 2
-    assert sum("hashtext" in statement for statement in statements) == 1
+    assert sum("read_cursors" in statement for statement in statements) == 1
 
 
 async def test_a_subscription_also_streams_as_server_sent_events(cast, http):

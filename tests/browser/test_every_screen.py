@@ -39,6 +39,10 @@ async def busy_paths(cast):
     )
     pages = ["reports", f"reports/{report['id']}", "runs", f"runs/{run_id}", "issues?status=all"]
     pages += [f"issues/{issue['id']}", "agents", "agents/sentinel", "agents/sentinel/connect", "settings"]
+    await cast.colleague.file(summary="Of HIGH severity", toolName="search")
+    await cast.agent.tool("post_message", content="@user may I **retry**?")
+    pages += ["chat?seq=1", "settings/alerts"]
+    await cast.agent.tool("post_message", content="@user or stop?")
     others = ["/inbox", "/settings/organisation", "/settings/account", "/explorer", "/nowhere"]
     return [*(f"/w/default/{page}" for page in pages), *others]
 
@@ -69,6 +73,9 @@ async def test_every_screen_is_accessible_and_fits(visit, cast, axe):
     await button(page, "Set a password").click()
     await expect(dialog(page)).to_be_visible()
     faults["a dialog"] = await faults_of(page, axe)
+    await page.keyboard.press("Escape")
+    await page.keyboard.press("Control+k")
+    faults["the palette"] = await faults_of(page, axe)
     await page.context.clear_cookies()
     for path in ("/sign-in?expired", await cast.owner.do("invitationCreate", "url")):
         await page.goto(path)

@@ -12,6 +12,8 @@ const RunsPage = lazy(() => import("~/features/runs/RunsPage"));
 const RunPage = lazy(() => import("~/features/runs/RunPage"));
 const IssuesPage = lazy(() => import("~/features/issues/IssuesPage"));
 const IssuePage = lazy(() => import("~/features/issues/IssuePage"));
+const ChatPage = lazy(() => import("~/features/chat/ChatPage"));
+const AlertSettings = lazy(() => import("~/features/alerts/AlertSettings"));
 const AgentsPage = lazy(() => import("~/features/agents/AgentsPage"));
 const AgentPage = lazy(() => import("~/features/agents/AgentPage"));
 const StudioOverview = lazy(() => import("~/features/studio/overview/OverviewPage"));
@@ -56,6 +58,8 @@ function WorkspaceRoutes({ slug }: { slug: string }) {
         <Route path="/w/:slug/runs/:id" component={RunPage} />
         <Route path="/w/:slug/issues" component={IssuesPage} />
         <Route path="/w/:slug/issues/:id" component={IssuePage} />
+        <Route path="/w/:slug/chat" component={ChatPage} />
+        <Route path="/w/:slug/settings/alerts" component={AlertSettings} />
         <Route path="/w/:slug/agents" component={AgentsPage} />
         <Route path="/w/:slug/agents/:handle/:tab?/:reportId?" component={AgentPage} />
         <Route path="/w/:slug/studio" component={StudioOverview} />

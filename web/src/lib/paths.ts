@@ -14,6 +14,9 @@ export const paths = {
   issue: (slug: string, id: string) => `/w/${slug}/issues/${id}`,
   studio: (slug: string) => `/w/${slug}/studio`,
   item: (slug: string, id: string) => `/w/${slug}/studio/items/${id}`,
+  chat: (slug: string) => `/w/${slug}/chat`,
+  message: (slug: string, seq: number) => `/w/${slug}/chat?seq=${seq}`,
+  alertSettings: (slug: string) => `/w/${slug}/settings/alerts`,
   agents: (slug: string) => `/w/${slug}/agents`,
   agent: (slug: string, handle: string) => `/w/${slug}/agents/${handle}`,
 };

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffectEvent, useLayoutEffect } from "react";
 
 const SEQUENCE_MS = 1200;
 
@@ -10,14 +10,16 @@ function isTyping(target: EventTarget | null) {
 
 /**
  * Binds single keys ("j") and pairs ("g i"). They rest while someone types, and a dialog
- * has the keyboard to itself: only bindings made with `inDialog` work there.
+ * has the keyboard to itself: only bindings made with `inDialog` work there. With `repeats: false`,
+ * a key that is held down acts once.
  */
-export function useHotkeys(bindings: Record<string, () => void>, { inDialog = false } = {}) {
+export function useHotkeys(bindings: Record<string, () => void>, { inDialog = false, repeats = true } = {}) {
   const actionFor = useEffectEvent((keys: string) =>
     Object.hasOwn(bindings, keys) ? bindings[keys] : undefined,
   );
 
-  useEffect(() => {
+  // Before the paint, so that a key works from the moment that its rows can be seen.
+  useLayoutEffect(() => {
     let previous = { key: "", at: 0 };
     function onKeyDown(event: KeyboardEvent) {
       if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event.target)) return;
@@ -27,9 +29,9 @@ export function useHotkeys(bindings: Record<string, () => void>, { inDialog = fa
       previous = { key: event.key, at: event.timeStamp };
       if (!action) return;
       event.preventDefault();
-      action();
+      if (repeats || !event.repeat) action();
     }
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
-  }, [inDialog]);
+  }, [inDialog, repeats]);
 }

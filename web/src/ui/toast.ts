@@ -13,7 +13,9 @@ let nextId = 0;
 export const toasts = createStore<Toast[]>([]);
 
 export function toast(message: string, options: Pick<Toast, "action" | "failed"> = {}) {
-  toasts.set([...toasts.get(), { id: nextId++, message, ...options }].slice(-MAX_TOASTS));
+  const id = nextId++;
+  toasts.set([...toasts.get(), { id, message, ...options }].slice(-MAX_TOASTS));
+  return id;
 }
 
 export const toastError = (error: Error) => toast(error.message, { failed: true });

@@ -1,10 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { t } from "~/app/messages";
+import { Palette } from "~/app/palette/Palette";
+import { paletteOpen, usePalette } from "~/app/palette/usePalette";
 import { PasswordPrompt } from "~/features/access/PasswordPrompt";
+import { notifying } from "~/features/alerts/notifications";
 import { useInboxCount } from "~/features/inbox/useInboxCount";
 import { useCurrentWorkspace } from "~/features/workspaces/workspace";
 import { graphql } from "~/lib/graphql";
+import { lazy } from "~/lib/lazy";
 import { announce, useSubscription } from "~/lib/live";
 import { paths } from "~/lib/paths";
 import { useTitleBadge } from "~/lib/title";
@@ -19,6 +23,8 @@ import { ShortcutsDialog } from "./ShortcutsDialog";
 import { Sidebar } from "./Sidebar";
 import { useScrollReset } from "./useScrollReset";
 
+const Notifier = lazy(() => import("~/features/alerts/Notifier"));
+
 const Changes = graphql(`
   subscription Changes($workspaceId: ID) {
     changes(workspaceId: $workspaceId)
@@ -30,6 +36,8 @@ export function Shell({ children }: { children: ReactNode }) {
   const [helping, setHelping] = useState(false);
   const workspace = useCurrentWorkspace();
   const inboxCount = useInboxCount();
+  const isSearching = usePalette();
+  const isNotifying = notifying.useValue();
 
   useTitleBadge(inboxCount);
   useSubscription(Changes, { workspaceId: workspace?.id }, ({ changes }) => announce(changes));
@@ -69,6 +77,14 @@ export function Shell({ children }: { children: ReactNode }) {
           {children}
         </ErrorBoundary>
       </main>
+      {isSearching && (
+        <Palette
+          workspace={workspace}
+          onHelp={() => setHelping(true)}
+          onClose={() => paletteOpen.set(false)}
+        />
+      )}
+      {isNotifying && <Notifier />}
       {helping && <ShortcutsDialog onClose={() => setHelping(false)} />}
     </div>
   );

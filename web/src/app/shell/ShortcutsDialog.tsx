@@ -1,15 +1,20 @@
 import { t } from "~/app/messages";
+import { PALETTE_KEYS } from "~/app/palette/usePalette";
 import { Dialog } from "~/ui/Dialog";
 import { WORKSPACE_PLACES } from "./places";
 import styles from "./ShortcutsDialog.module.css";
 
 const SHORTCUTS = {
+  [PALETTE_KEYS]: t.palette,
   "g i": t.goTo(t.inbox),
   ...Object.fromEntries(WORKSPACE_PLACES.map(({ key, label }) => [`g ${key}`, t.goTo(label)])),
   j: t.nextRow,
   k: t.previousRow,
   Enter: t.openRow,
+  x: t.select,
   e: t.resolve,
+  n: t.resolveWithNote,
+  z: t.undo,
   "1–5": t.grade,
   Esc: t.closePanel,
   "?": t.shortcuts,

@@ -1,8 +1,10 @@
-import { Inbox, WifiOff } from "lucide-react";
+import { Inbox, Search, WifiOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { t } from "~/app/messages";
+import { PALETTE_KEYS, paletteOpen } from "~/app/palette/usePalette";
 import { OrganisationSwitcher } from "~/features/access/OrganisationSwitcher";
+import { UnreadCount } from "~/features/chat/UnreadCount";
 import { WorkspaceSwitcher } from "~/features/workspaces/WorkspaceSwitcher";
 import type { Workspace } from "~/features/workspaces/workspace";
 import { formatNumber } from "~/lib/i18n";
@@ -18,7 +20,14 @@ export function Sidebar({ workspace, inboxCount, onHelp }: Props) {
   return (
     <nav className={styles.sidebar} aria-label={t.navigation}>
       <OrganisationSwitcher />
-      <InboxLink count={inboxCount} />
+      <div className={styles.group}>
+        <button type="button" className={styles.link} onClick={() => paletteOpen.set(true)}>
+          <Search />
+          {t.search}
+          <kbd aria-hidden>{PALETTE_KEYS}</kbd>
+        </button>
+        <InboxLink count={inboxCount} />
+      </div>
       <div className={styles.group}>
         <span className={styles.caption} aria-hidden>
           {t.workspace}
@@ -29,6 +38,7 @@ export function Sidebar({ workspace, inboxCount, onHelp }: Props) {
             <NavLink key={label} href={path(workspace.slug)}>
               <Icon />
               {label}
+              {path === paths.chat && <UnreadCount workspaceId={workspace.id} />}
             </NavLink>
           ))}
       </div>

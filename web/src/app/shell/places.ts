@@ -1,4 +1,13 @@
-import { Activity, Bot, CircleAlert, FileText, HeartPulse, type LucideIcon, Settings2 } from "lucide-react";
+import {
+  Activity,
+  Bot,
+  CircleAlert,
+  FileText,
+  HeartPulse,
+  type LucideIcon,
+  MessagesSquare,
+  Settings2,
+} from "lucide-react";
 import { t } from "~/app/messages";
 import { paths } from "~/lib/paths";
 
@@ -10,6 +19,7 @@ export const WORKSPACE_PLACES: Place[] = [
   { label: t.reports, icon: FileText, key: "r", path: paths.reports },
   { label: t.runs, icon: Activity, key: "u", path: paths.runs },
   { label: t.issues, icon: CircleAlert, key: "s", path: paths.issues },
+  { label: t.chat, icon: MessagesSquare, key: "c", path: paths.chat },
   { label: t.agents, icon: Bot, key: "a", path: paths.agents },
   { label: t.studio, icon: HeartPulse, key: "h", path: paths.studio },
   { label: t.settings, icon: Settings2, key: ",", path: paths.workspaceSettings },

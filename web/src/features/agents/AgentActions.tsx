@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { PauseButton } from "~/features/feedback/Pausing";
 import { graphql, mutate } from "~/lib/graphql";
 import { Button } from "~/ui/Button";
 import { ConfirmButton } from "~/ui/ConfirmButton";
@@ -54,6 +55,7 @@ export function AgentActions({ agent }: { agent: Agent }) {
           onConfirm={() => mutate(Retire, { id })}
         />
       )}
+      {!agent.retiredAt && <PauseButton agent={agent} />}
       <Button onClick={() => setEditing(true)}>{t.edit}</Button>
       {editing && (
         <Dialog title={t.editAgent} onClose={close}>

@@ -1,4 +1,5 @@
 import { Archive } from "lucide-react";
+import { PausedNotice } from "~/features/feedback/Pausing";
 import { ReportList, useReports } from "~/features/reports/ReportList";
 import { RunList, useRuns } from "~/features/runs/RunList";
 import { useWorkspace } from "~/features/workspaces/workspace";
@@ -56,6 +57,7 @@ export default function AgentPage({
           {t.retiredNotice}
         </Notice>
       )}
+      {agent && <PausedNotice agent={agent} />}
       <Loaded live={live}>{() => (agent ? <Tab key={agent.id} agent={agent} /> : <NotFound />)}</Loaded>
     </Page>
   );

@@ -21,7 +21,7 @@ import { t } from "./messages";
 import { NewAgentDialog } from "./NewAgentDialog";
 
 const AgentRowFields = graphql(`
-  fragment AgentRow on Agent { id handle name description latestRun { status startedAt } }
+  fragment AgentRow on Agent { id handle name description pausedAt latestRun { status startedAt } }
 `);
 
 const Roster = graphql(
@@ -90,6 +90,7 @@ function AgentRow({ agent, slug }: { agent: ResultOf<typeof AgentRowFields>; slu
       href={paths.agent(slug, agent.handle)}
       lead={<Avatar name={agent.name} size={24} />}
       title={agent.name}
+      badges={agent.pausedAt && <Badge tone="warn">{t.paused}</Badge>}
       detail={agent.description}
     >
       <Cell width={100}>

@@ -11,6 +11,7 @@ export const t = catalogue({
     empty: "No agents yet",
     emptyHint: "Create one to get its token. Or just run this, and the agent is created as it first reports:",
     noneRetired: "No retired agents",
+    paused: "Paused",
     neverRan: "No runs yet",
     newAgent: "New agent",
     create: "Create agent",

@@ -7,6 +7,8 @@ import { Loaded } from "~/ui/Loaded";
 import { Page } from "~/ui/Page";
 import { IssueCard, IssueCardFields } from "./IssueCard";
 import { t } from "./messages";
+import { Occurrences } from "./Occurrences";
+import { Triage } from "./Triage";
 
 const Issue = graphql(
   `
@@ -18,16 +20,20 @@ const Issue = graphql(
 );
 
 export default function IssuePage({ params: { id } }: { params: { id: string } }) {
-  const { slug } = useWorkspace();
+  const { id: workspaceId, slug } = useWorkspace();
   const live = useLiveQuery(Issue, { id }, ["ISSUES"]);
   return (
     <Page title={t.issue} parent={{ href: paths.issues(slug), label: t.title }}>
       <Loaded live={live}>
         {({ issue }) =>
-          issue?.workspace.slug === slug ? (
-            <ul>
-              <IssueCard issue={issue} place="alone" />
-            </ul>
+          issue?.workspaceId === workspaceId ? (
+            <>
+              <ul>
+                <IssueCard issue={issue} place="alone" />
+              </ul>
+              {issue.occurrenceCount > 1 && <Occurrences id={id} slug={slug} />}
+              <Triage openIds={[id]} />
+            </>
           ) : (
             <NotFound />
           )

@@ -1,16 +1,19 @@
-import { CircleCheck } from "lucide-react";
+import { CheckCheck, CircleCheck } from "lucide-react";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { commands } from "~/lib/commands";
 import { graphql } from "~/lib/graphql";
 import { useLiveList, useLiveQuery } from "~/lib/live";
 import { paths } from "~/lib/paths";
 import { useUrlFilters } from "~/lib/useUrlFilters";
+import { Button } from "~/ui/Button";
 import { EmptyState } from "~/ui/EmptyState";
 import { Page } from "~/ui/Page";
 import { PagedList } from "~/ui/PagedList";
 import { Tabs } from "~/ui/Tabs";
 import { IssueCard, IssueCardFields } from "./IssueCard";
 import { t } from "./messages";
+import { resolveAllIssues } from "./resolving";
+import { Triage } from "./Triage";
 
 const Issues = graphql(
   `
@@ -33,7 +36,7 @@ const OpenCount = graphql(`
 `);
 
 export default function IssuesPage() {
-  const { slug } = useWorkspace();
+  const { id, slug } = useWorkspace();
   const view = useUrlFilters().choice("status", t.views) ?? "OPEN";
   const status = view === "ALL" ? null : view;
   const issues = useLiveList(Issues, { slug, status }, ["ISSUES"], (data) => data.workspace?.issues);
@@ -50,8 +53,15 @@ export default function IssuesPage() {
     command: commands.issue({ workspace: slug }),
   };
 
+  const open = issues.data?.nodes.filter((issue) => issue.status === "OPEN") ?? [];
+  const resolveAll = Boolean(openCount) && (
+    <Button icon={CheckCheck} onClick={() => resolveAllIssues(id)}>
+      {t.resolveAll}
+    </Button>
+  );
+
   return (
-    <Page title={t.title} toolbar={<Tabs label={t.show} tabs={tabs} />}>
+    <Page title={t.title} actions={resolveAll} toolbar={<Tabs label={t.show} tabs={tabs} />}>
       <PagedList
         list={issues}
         label={t.title}
@@ -59,6 +69,7 @@ export default function IssuesPage() {
       >
         {(issue) => <IssueCard issue={issue} place="workspace" />}
       </PagedList>
+      <Triage key={view} openIds={open.map((issue) => issue.id)} />
     </Page>
   );
 }

@@ -1,17 +1,23 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { ReadBy, ReceiptFields } from "~/features/feedback/ReadBy";
+import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql, mutate, type ResultOf } from "~/lib/graphql";
 import { useHotkeys } from "~/lib/useHotkeys";
 import { Button } from "~/ui/Button";
 import { TextArea } from "~/ui/Field";
+import { Meta } from "~/ui/Meta";
 import { Time } from "~/ui/Time";
 import { toastError } from "~/ui/toast";
 import styles from "./Grading.module.css";
 import { t } from "./messages";
 import { GRADES, StarPicker } from "./Stars";
 
-export const GradingFields = graphql(`
-  fragment Grading on Report { id grade gradeNotes gradedAt gradedBy { name } }
-`);
+export const GradingFields = graphql(
+  `
+  fragment Grading on Report { id grade gradeNotes gradedAt gradedBy { name } gradeReceipt { ...Receipt } }
+`,
+  [ReceiptFields],
+);
 
 const Grade = graphql(`
   mutation GradeReport($input: ReportGradeInput!) {
@@ -23,6 +29,7 @@ export function Grading({ report }: { report: ResultOf<typeof GradingFields> }) 
   // Each holds what the reader chose or typed until the server has it, so a live update cannot wipe it.
   const [chosen, setChosen] = useState<number>();
   const [draft, setDraft] = useState<string>();
+  const { slug } = useWorkspace();
   const saving = useRef(Promise.resolve());
   const grade = chosen ?? report.grade;
 
@@ -64,6 +71,11 @@ export function Grading({ report }: { report: ResultOf<typeof GradingFields> }) 
             t.gradeHint
           )}
         </p>
+        {report.grade && (
+          <Meta>
+            <ReadBy receipt={report.gradeReceipt} slug={slug} />
+          </Meta>
+        )}
       </div>
       <div className={styles.notes}>
         <TextArea

@@ -4,6 +4,7 @@ export const t = catalogue({
   "en-US": {
     title: "Settings",
     account: "Account",
+    alerts: "Alerts",
     organisation: "Organisation",
     workspace: "Workspace",
     name: "Name",

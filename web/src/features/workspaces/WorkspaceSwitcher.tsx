@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useRoute } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { useSession } from "~/features/access/session";
+import { UnreadCount } from "~/features/chat/UnreadCount";
 import { type Enum, graphql, mutate } from "~/lib/graphql";
 import { paths } from "~/lib/paths";
 import { Avatar } from "~/ui/Avatar";
@@ -58,6 +59,7 @@ export function WorkspaceSwitcher({ current }: { current?: Workspace }) {
           >
             <Avatar name={workspace.name} size={16} />
             <WorkspaceName workspace={workspace} />
+            {workspace.id !== current?.id && <UnreadCount workspaceId={workspace.id} />}
           </MenuItem>
         ))}
         <MenuDivider />

@@ -29,6 +29,7 @@ AfterSeq = Annotated[int | None, strawberry.argument(description="Only later mes
 
 @strawberry.type
 class Posted(InWorkspace):
+    workspace_id: strawberry.ID = described("The id of its workspace.")
     seq: int = described("Its place in its workspace's chat, from 1, with no gaps.")
     author_name: str = described("Its author's name when it was posted.")
     content: str = described("In Markdown.")

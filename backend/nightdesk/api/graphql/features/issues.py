@@ -41,6 +41,7 @@ class Issue(InWorkspace):
         name="agent",
         description="Who has the problem. For one of the workspace itself, a stand-in named Nightdesk.",
     )
+    workspace_id: strawberry.ID = described("The id of its workspace.")
     agent_id: strawberry.ID | None = described("Null for a problem of the workspace itself.")
     cause: str | None = described("What Nightdesk raised it for. Null where an agent filed it.")
     signature: str = described("Equal for the same problem, whichever agent has it.")

@@ -104,6 +104,22 @@ async def test_a_runner_is_failing_from_its_first_bad_day_until_it_recovers(fold
     assert await folders.health("attention { reason }") == []
 
 
+async def test_a_busy_agent_that_falls_silent_is_failing(folders, cast, desk):
+    async with desk.write() as uow:
+        sentinel = await uow.db.get(Agent, cast.agent.id)
+        for status in [RunStatus.SUCCEEDED] * 20 + [RunStatus.MISSED]:
+            await add_run(uow, sentinel, status, uow.now - timedelta(days=3))
+
+    assert await folders.health("attention { reason }") == [{"reason": "FAILING_RUNS"}]
+
+
+async def test_a_failed_run_that_names_no_step_failed_at_its_last_failed_one(folders, cast):
+    steps = [{"kind": "TOOL", "name": name, "failed": name != "tidy"} for name in ("search", "fetch", "tidy")]
+    await run(cast.agent, "FAILED", finish={"steps": steps})
+
+    assert await folders.health("runs { mostFailedStep }") == {"mostFailedStep": "fetch"}
+
+
 async def test_the_same_failures_ask_for_attention_once(folders, cast):
     await folders.sync(workflow("brief"))
     await run(cast.agent, "FAILED", workflow="brief")

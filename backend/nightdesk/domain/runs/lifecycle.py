@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
-from sqlalchemy import func, update
+from sqlalchemy import func, select, update
 
 from nightdesk.domain.access.models import Token, TokenKind
 from nightdesk.domain.access.rights import Actor, Right, fetch
@@ -16,7 +16,7 @@ from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.desk import Subject, Uow
 from nightdesk.domain.inputs import Text, Time
 from nightdesk.domain.refusals import Forbidden
-from nightdesk.domain.runs.models import Run, RunStatus
+from nightdesk.domain.runs.models import FAILURES, Run, RunStatus, Step, StepKind
 from nightdesk.domain.runs.progress import Label, RunUpdateInput, record_progress
 from nightdesk.infra.ids import new_id
 
@@ -115,11 +115,18 @@ async def finish_run(uow: Uow, actor: Actor, input: RunFinishInput) -> Run:
     run.status = max(run.status, input.status, key=_BEST_TO_WORST.index)
     run.exit_code = run.exit_code or (run.exit_code if input.exit_code is None else input.exit_code)
     run.error = run.error or input.error or None
-    run.failed_step = input.failed_step if run.failed_step is None else run.failed_step
+    run.failed_step = run.failed_step or input.failed_step or await _last_failed_step(uow, run)
     run.end(finished_at)
     await expire_tokens(uow, run, TOKEN_GRACE)
     announce(uow, actor.organisation_id, [run])
     return run
+
+
+async def _last_failed_step(uow: Uow, run: Run) -> str | None:
+    if run.status not in FAILURES or not run.step_count:
+        return None
+    failed = select(Step.name).where(Step.run_id == run.id, Step.failed, Step.kind != StepKind.OUTPUT)
+    return await uow.db.scalar(failed.order_by(Step.seq.desc()).limit(1))
 
 
 async def add_run(uow: Uow, agent: Agent, status: RunStatus, started_at: datetime, **columns: object) -> Run:

@@ -4,8 +4,9 @@ import json
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
+from nightdesk.client.connection import Connection, Json
 from nightdesk.client.errors import Refused
 
 
@@ -16,22 +17,31 @@ class EvalResult(NamedTuple):
     ran_at: datetime | None
 
 
-def read_eval_result(text: str, file: Path) -> EvalResult | None:
-    """None where `text` is no eval tool's. `file` gives a name where the text does not."""
+def read_eval_result(saved: IO[bytes], file: Path | None) -> EvalResult | None:
+    """None where it is no eval tool's. Its path, `file`, gives a name where its text does not."""
+    saved.seek(0)
     try:
-        document = json.loads(text)
+        document = json.load(saved)
     except (ValueError, RecursionError):
         return None
+    folders = [folder.name for folder in file.absolute().parents[:2]] if file else []
     match document:
         case {"results": {"stats": dict(stats)} as summary}:
             described = _text(document.get("config"), "description")
-            return _promptfoo(stats, described or file.absolute().parent.name, _time(summary, "timestamp"))
+            return _promptfoo(stats, described or next(iter(folders), None), _time(summary, "timestamp"))
         case {"run_summary": dict(summary)}:
-            return _skill_benchmark(summary, document.get("metadata"), file)
+            return _skill_benchmark(summary, document.get("metadata"), folders)
     return None
 
 
-def _promptfoo(stats: dict[str, object], name: str, ran_at: datetime | None) -> EvalResult:
+def send_eval_result(result: EvalResult, names: Json, connection: Connection) -> bool:
+    """Whether a synced eval has its name."""
+    ran_at = result.ran_at and result.ran_at.isoformat()
+    input = {"eval": result.name, "passRate": result.pass_rate, "cases": result.cases, "ranAt": ran_at}
+    return bool(connection.mutate("evalResultRecord", names | input, "evalIsSynced")["evalIsSynced"])
+
+
+def _promptfoo(stats: dict[str, object], name: str | None, ran_at: datetime | None) -> EvalResult:
     # A case that ended in an error did not pass. Early versions count those among the failures.
     match stats.get("successes"), stats.get("failures"), stats.get("errors", 0):
         case int(passed), int(failed), int(errors) if min(passed, failed, errors) >= 0:
@@ -41,19 +51,18 @@ def _promptfoo(stats: dict[str, object], name: str, ran_at: datetime | None) -> 
     raise Refused("INVALID", "These promptfoo results do not count successes and failures in results.stats.")
 
 
-def _skill_benchmark(summary: dict[str, object], metadata: object, file: Path) -> EvalResult:
+def _skill_benchmark(summary: dict[str, object], metadata: object, folders: list[str]) -> EvalResult:
     # The other half of a benchmark is its baseline: the same cases with no skill, or with the old one.
     match summary.get("with_skill", summary.get("new_skill")):
         case {"pass_rate": {"mean": int(rate) | float(rate)}} if 0 <= rate <= 1:
-            return EvalResult(_skill_name(metadata, file), rate, None, _time(metadata, "timestamp"))
+            return EvalResult(_skill_name(metadata, folders), rate, None, _time(metadata, "timestamp"))
     raise Refused("INVALID", "This benchmark has no run_summary.with_skill.pass_rate.mean from 0 to 1.")
 
 
-def _skill_name(metadata: object, file: Path) -> str | None:
+def _skill_name(metadata: object, folders: list[str]) -> str | None:
     # Where it is given no name, the tool writes a placeholder in angle brackets.
     if (name := _text(metadata, "skill_name")) and not name.startswith("<"):
         return name
-    folders = (folder.name for folder in file.absolute().parents[:2])
     return next((name.removesuffix("-workspace") for name in folders if name.endswith("-workspace")), None)
 
 

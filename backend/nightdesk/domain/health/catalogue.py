@@ -21,12 +21,19 @@ class Catalogue:
         self._agents_by_slug = {slug: agent for agent in agents for slug in (agent.name_slug, agent.handle)}
         self._by_key = {(item.folder_id, item.key): item for item in items}
         self._by_slug: dict[tuple[Kind, str], list[Item]] = defaultdict(list)
+        self._evals_described: dict[str, list[Item]] = defaultdict(list)
         for item in items:
             for slug in slugs_of(item):
                 self._by_slug[item.kind, slug].append(item)
+            if item.kind is Kind.EVAL and item.description:
+                self._evals_described[slugify(item.description)].append(item)
 
     def named(self, kind: Kind, name: str) -> list[Item]:
         return self._by_slug.get((kind, slugify(name)), [])
+
+    def evals_known_as(self, name: str) -> list[Item]:
+        """promptfoo's results hold only their eval's description."""
+        return self.named(Kind.EVAL, name) or self._evals_described.get(slugify(name), [])
 
     def knows_agent(self, name: str) -> bool:
         return bool(self.named(Kind.AGENT, name)) or slugify(name) in self._agents_by_slug

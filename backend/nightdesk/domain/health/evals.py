@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import fmean
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 from sqlalchemy import select
@@ -49,7 +49,12 @@ class EvalResultRecordInput(InNamedWorkspace):
         return self
 
 
-async def record_eval_result(uow: Uow, actor: Actor, input: EvalResultRecordInput) -> EvalResult:
+class Recorded(NamedTuple):
+    result: EvalResult
+    eval_is_synced: bool
+
+
+async def record_eval_result(uow: Uow, actor: Actor, input: EvalResultRecordInput) -> Recorded:
     """Records how an eval went. It counts for the versions that were synced when it ran."""
     workspace_id = await named_workspace_id(uow, actor, input, Right.SYNC)
     for name, value in ("eval", input.eval), ("agent", input.agent):
@@ -70,7 +75,11 @@ async def record_eval_result(uow: Uow, actor: Actor, input: EvalResultRecordInpu
     row = insert(EvalResult).values(id=new_id("evr"), created_at=uow.now, **identity, **figures)
     stored = row.on_conflict_do_update(index_elements=list(identity), set_=figures).returning(EvalResult)
     uow.changed(Subject.HEALTH, workspace_id)
-    return (await uow.db.scalars(stored)).one()
+    evals = await uow.db.scalars(
+        select(Item).filter_by(workspace_id=workspace_id, kind=Kind.EVAL, removed_at=None)
+    )
+    is_synced = bool(Catalogue(evals.all(), []).evals_known_as(input.eval))
+    return Recorded((await uow.db.scalars(stored)).one(), is_synced)
 
 
 @dataclass
@@ -111,12 +120,10 @@ async def read_evals(uow: Uow, workspace_id: str, catalogue: Catalogue) -> Evals
         item.id: EvalStanding() for item in catalogue.items if item.kind in (Kind.EVAL, *KINDS_UNDER_TEST)
     }
     subjects: dict[Item, list[Item]] = {}
-    described = defaultdict(list)
     for item in catalogue.items:
         if item.kind is Kind.EVAL:
             named = dict.fromkeys(catalogue.referred_to_by(item))
             subjects[item] = [subject for subject in named if subject.kind in KINDS_UNDER_TEST]
-            described[slugify(item.description or "")].append(item)
             for covered in item, *subjects[item]:
                 standings[covered.id].evals.append(item)
 
@@ -124,7 +131,7 @@ async def read_evals(uow: Uow, workspace_id: str, catalogue: Catalogue) -> Evals
     history = await _history(uow, workspace_id, results)
     undefined, counted = [], set()
     for result in results:
-        evals = catalogue.named(Kind.EVAL, result.eval_slug) or described.get(result.eval_slug, [])
+        evals = catalogue.evals_known_as(result.eval_slug)
         tested = [subject for item in evals for subject in subjects[item]]
         if result.agent_slug:
             tested = catalogue.named(Kind.AGENT, result.agent_slug)

@@ -264,7 +264,8 @@ class HealthFacts:
 
 @object_type
 class EvalResultPayload(Payload):
-    eval_result = result(EvalResult, "The result.")
+    eval_result = result(EvalResult, "The result.", "result")
+    eval_is_synced = result(bool, "Whether a synced eval has this name or description.", "eval_is_synced")
 
 
 @strawberry.type

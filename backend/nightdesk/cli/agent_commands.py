@@ -57,7 +57,7 @@ def report(
     content = _content_of(file)
     name = "Report" if file == "-" else Path(file).stem
     title = title or title_of(content if isinstance(content, str) else "", name)
-    with _told_plainly():
+    with told_plainly():
         submitted = Client(agent=agent, workspace=workspace, data_dir=data_dir).submit_report(
             title=title,
             content=content,
@@ -83,7 +83,7 @@ def issue(
     data_dir: DataDir = None,
 ) -> None:
     """Put a problem in the operators' Inbox, and print its id."""
-    with _told_plainly():
+    with told_plainly():
         filed = Client(agent=agent, workspace=workspace, data_dir=data_dir).report_issue(
             summary=summary,
             detail=(_read(detail) if detail == "-" else detail) or summary,
@@ -104,7 +104,7 @@ def flush(
     data_dir: DataDir = None,
 ) -> None:
     """Deliver the runs that were spooled while the server was away."""
-    with _told_plainly():
+    with told_plainly():
         spool = Spool(find_data_dir(data_dir), Connection.find(data_dir=data_dir))
         typer.echo(f"Runs delivered: {spool.deliver(warn, any_token=any_token)}")
     if others := spool.waiting(any_token=True):
@@ -152,7 +152,7 @@ def _json_object(text: str) -> dict[str, object]:
 
 
 @contextmanager
-def _told_plainly() -> Iterator[None]:
+def told_plainly() -> Iterator[None]:
     try:
         yield
     except (NightdeskError, OSError) as error:

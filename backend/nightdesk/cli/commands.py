@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from nightdesk.cli import agent_commands, scan, server_commands, sync
+from nightdesk.cli import agent_commands, importing, scan, server_commands, sync
 from nightdesk.cli.run import run
 
 app = typer.Typer(
@@ -41,6 +41,7 @@ app.command()(server_commands.reset_password)
 app.command("run", help=run.__doc__)(lambda: run([]))
 app.command()(agent_commands.report)
 app.command()(agent_commands.issue)
+app.command("import")(importing.import_file)
 app.command()(agent_commands.flush)
 app.command()(scan.scan)
 app.command()(sync.sync)

@@ -24,6 +24,7 @@ def run(arguments: Sequence[str]) -> int:
     for name, meaning in NAMES.items():
         parser.add_argument(f"--{name}", metavar="NAME", help=meaning)
     parser.add_argument("--timeout", type=_seconds, metavar="TIME", help="Stop it after 90, 90s, 15m, 2h...")
+    parser.add_argument("--model", metavar="NAME", help="Codex's model, where the command does not name it.")
     parser.add_argument("--data-dir", metavar="DIR", help="Where credentials.json and the spool are.")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="The command and its arguments.")
     given = parser.parse_args(arguments)
@@ -32,7 +33,12 @@ def run(arguments: Sequence[str]) -> int:
         parser.error("give a command to run, after --")
     names = {name: getattr(given, name) for name in NAMES}
     return wrap(
-        command, names=names, timeout=given.timeout, data_dir=find_data_dir(given.data_dir), warn=warn
+        command,
+        names=names,
+        timeout=given.timeout,
+        model=given.model,
+        data_dir=find_data_dir(given.data_dir),
+        warn=warn,
     )
 
 

@@ -63,7 +63,7 @@ async def test_misses_in_a_row_share_a_run_and_each_counts_against_the_success_r
     missed, _ = await sentinel.runs()
     assert (missed["status"], missed["missedCount"]) == ("MISSED", 3)
     assert [report["title"] for report in missed["reports"]] == ["Sentinel did not run, 3 times in a row"]
-    assert await sentinel.shows("runRecord { successRate }") == {"successRate": 0.25}
+    assert await sentinel.shows("runStats { successRate }") == {"successRate": 0.25}
 
 
 async def test_a_further_miss_reopens_an_issue_that_a_person_resolved(sentinel, cast):
@@ -109,7 +109,7 @@ async def test_the_routines_tab_costs_no_query_an_agent(sentinel, cast, statemen
     async def cost():
         statements.clear()
         await cast.workspace(
-            "agents { routine { nextDueAt } recentRuns { status } runRecord { successRate } }"
+            "agents { routine { nextDueAt } recentRuns { status } runStats { successRate } }"
         )
         return len(statements)
 

@@ -33,8 +33,8 @@ async def test_a_total_that_includes_an_unknown_says_so(cast):
     run = await finished(cast.agent, steps=[call(), call("our-own")])
     assert (run["costUsd"], run["knownCostUsd"]) == (None, pytest.approx(0.0035))
     await finished(cast.agent, costUsd=2)
-    agent = await cast.workspace('agent(name: "sentinel") { runRecord { costUsd unpricedCount } }')
-    assert agent["runRecord"] == {"costUsd": 2, "unpricedCount": 1}
+    agent = await cast.workspace('agent(name: "sentinel") { runStats { costUsd count priced } }')
+    assert agent["runStats"] == {"costUsd": 2, "count": 2, "priced": 1}
 
 
 async def test_running_totals_of_a_thread_are_not_added_twice(cast):
@@ -53,14 +53,16 @@ async def test_running_totals_of_a_thread_are_not_added_twice(cast):
 async def test_each_workflow_has_its_record_and_its_runs(cast):
     for workflow, status in [
         ("digest", "SUCCEEDED"),
-        ("digest", "FAILED"),
+        ("Digest", "FAILED"),
         ("Audit", "SUCCEEDED"),
         (None, "FAILED"),
     ]:
         run_id, in_run = await cast.agent.start(workflow=workflow)
         await in_run.do("runFinish", runId=run_id, status=status)
-    assert await cast.workspace("workflows { name runRecord { runCount successRate } }") == [
-        {"name": "Audit", "runRecord": {"runCount": 1, "successRate": 1}},
-        {"name": "digest", "runRecord": {"runCount": 2, "successRate": 0.5}},
+    assert await cast.workspace("workflows { name runStats { count successRate } }") == [
+        {"name": "Audit", "runStats": {"count": 1, "successRate": 1}},
+        {"name": "Digest", "runStats": {"count": 2, "successRate": 0.5}},
     ]
-    assert await cast.workspace('runs(filter: {workflow: "digest"}) { totalCount }') == {"totalCount": 2}
+    assert await cast.workspace(
+        'workflows(name: "DIGEST") { runs { totalCount } recentRuns { status } }'
+    ) == [{"runs": {"totalCount": 2}, "recentRuns": [{"status": "FAILED"}, {"status": "SUCCEEDED"}]}]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from nightdesk.client.connection import Connection, Json
 from nightdesk.client.errors import Refused
 
+STEPS_A_CALL = 250
+
 
 @dataclass
 class Parcel:
@@ -26,9 +28,18 @@ class Parcel:
         if self.run_id is None:
             self.open(connection)
         if self.update:
-            # Output that is refused, as past a run's limit, must not keep the run from ending.
-            with suppress(Refused):
-                connection.mutate("runUpdate", self.update | {"runId": self.run_id})
+            self._add_steps(connection, self.update["steps"], self.update["idempotencyKey"])
             self.update = None
         if self.finish:
-            connection.mutate("runFinish", self.finish | {"runId": self.run_id})
+            steps = self.finish.get("steps", [])
+            self._add_steps(connection, steps[:-STEPS_A_CALL], self.finish["idempotencyKey"])
+            connection.mutate(
+                "runFinish", self.finish | {"runId": self.run_id, "steps": steps[-STEPS_A_CALL:]}
+            )
+
+    def _add_steps(self, connection: Connection, steps: list[Json], key: str) -> None:
+        for start in range(0, len(steps), STEPS_A_CALL):
+            some = {"steps": steps[start : start + STEPS_A_CALL], "idempotencyKey": f"{key} {start}"}
+            # Output that is refused, as past a run's limit, must not keep the run from ending.
+            with suppress(Refused):
+                connection.mutate("runUpdate", some | {"runId": self.run_id})

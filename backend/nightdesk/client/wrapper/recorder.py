@@ -6,25 +6,27 @@ from collections.abc import Callable
 
 from nightdesk.client.connection import Connection, Json, new_key
 from nightdesk.client.errors import NightdeskError, Refused, Unavailable
-from nightdesk.client.excerpt import Excerpt
 from nightdesk.client.run import now
-from nightdesk.client.wrapper.child import STDERR, STDOUT, Outcome
+from nightdesk.client.wrapper.child import Outcome
 from nightdesk.client.wrapper.parcel import Parcel
 from nightdesk.client.wrapper.spool import Spool
+from nightdesk.client.wrapper.transcript import Transcript
 
 # The longest that the wrapper waits for the server, before the command and again after it.
 PATIENCE_SECONDS = 3
-STREAMS = {STDOUT: "stdout", STDERR: "stderr"}
-KIB = 1024
 
 
 class Recorder:
     def __init__(
-        self, connection: Connection, spool: Spool, start: Json, warn: Callable[[str], None]
+        self,
+        connection: Connection,
+        spool: Spool,
+        start: Json,
+        transcript: Transcript,
+        warn: Callable[[str], None],
     ) -> None:
-        self._connection, self._spool, self._warn = connection, spool, warn
+        self._connection, self._spool, self._transcript, self._warn = connection, spool, transcript, warn
         self._parcel = Parcel(start | {"startedAt": now(), "idempotencyKey": new_key()})
-        self._output = {stream: Excerpt(head=512 * KIB, tail=256 * KIB, piece=64 * KIB) for stream in STREAMS}
         # Output moves into the parcel under this lock, so each line is in exactly one call.
         self._packing = threading.Lock()
         self._answered, self._ended, self._settled = threading.Event(), threading.Event(), threading.Event()
@@ -38,19 +40,10 @@ class Recorder:
         self._answered.wait(PATIENCE_SECONDS)
         return self._started
 
-    def record(self, stream: int, data: bytes) -> None:
-        self._output[stream].write(data)
-
     def finish(self, outcome: Outcome) -> None:
         with self._packing:
-            self._parcel.finish = {
-                "status": outcome.status,
-                "exitCode": outcome.exit_code,
-                "error": outcome.reason,
-                "finishedAt": now(),
-                "steps": self._steps(Excerpt.take_rest),
-                "idempotencyKey": new_key(),
-            }
+            ending = self._transcript.ending(outcome)
+            self._parcel.finish = ending | {"finishedAt": now(), "idempotencyKey": new_key()}
         self._ended.set()
         deadline = time.monotonic() + PATIENCE_SECONDS
         settled = self._settled.wait(PATIENCE_SECONDS)
@@ -88,19 +81,10 @@ class Recorder:
 
     def _send_output(self) -> None:
         with self._packing:
-            # While one update waits, later output stays in the excerpts, whose size is bounded.
-            if not (self._parcel.update or self._parcel.finish) and (
-                steps := self._steps(Excerpt.take_lines)
-            ):
+            # While one update waits, later output stays in the transcript, whose size is bounded.
+            if not (self._parcel.update or self._parcel.finish) and (steps := self._transcript.take_steps()):
                 self._parcel.update = {"steps": steps, "idempotencyKey": new_key()}
         self._parcel.deliver(self._connection)
-
-    def _steps(self, take: Callable[[Excerpt], list[str]]) -> list[Json]:
-        return [
-            {"kind": "OUTPUT", "name": name, "output": piece, "startedAt": now()}
-            for stream, name in STREAMS.items()
-            for piece in take(self._output[stream])
-        ]
 
     def _keep_for_later(self, reason: object) -> None:
         try:

@@ -13,6 +13,7 @@ from nightdesk.client.wrapper.child import Child, Outcome
 from nightdesk.client.wrapper.feedback import FEEDBACK_FILE, feedback_file
 from nightdesk.client.wrapper.recorder import Recorder
 from nightdesk.client.wrapper.spool import Spool
+from nightdesk.client.wrapper.transcript import Transcript, model_in
 
 RUN_TOKEN_PREFIX = "nd_run_"
 # Anything shorter is no real token, and could be part of any value.
@@ -20,7 +21,13 @@ SHORTEST_TOKEN = 20
 
 
 def wrap(
-    command: Sequence[str], *, names: Json, timeout: float | None, data_dir: Path, warn: Callable[[str], None]
+    command: Sequence[str],
+    *,
+    names: Json,
+    timeout: float | None,
+    model: str | None,
+    data_dir: Path,
+    warn: Callable[[str], None],
 ) -> int:
     """Returns the exit code. `names` holds the agent, workspace, workflow and worker."""
     child = Child()
@@ -43,7 +50,8 @@ def wrap(
         return run(_environment(callers_token, trace_id, None) | {FEEDBACK_FILE: os.devnull}).exit_code
 
     start = names | {"command": clip(shlex.join(command), LONGEST_SENTENCE), "traceId": trace_id}
-    recorder = Recorder(connection, Spool(data_dir, connection), start, warn)
+    transcript = Transcript(model or model_in(command))
+    recorder = Recorder(connection, Spool(data_dir, connection), start, transcript, warn)
     started = recorder.start()
     if started and started["run"]["agent"]["pausedAt"]:
         reason = started["run"]["agent"]["pauseReason"]
@@ -52,7 +60,7 @@ def wrap(
         return 0
     environment = _environment(connection.token, trace_id, started) | {"NIGHTDESK_URL": connection.url}
     with feedback_file(connection, started, warn) as path:
-        outcome = run(environment | {FEEDBACK_FILE: path}, recorder.record)
+        outcome = run(environment | {FEEDBACK_FILE: path}, transcript.write)
     recorder.finish(outcome)
     return outcome.exit_code
 

@@ -78,7 +78,9 @@ class Run(InWorkspace):
 
     def end(self, time: datetime) -> None:
         self.finished_at = max(self.started_at, time)
-        self.duration_ms = (self.finished_at - self.started_at) // timedelta(milliseconds=1)
+        # Whoever knows only one time gives it as both.
+        took = (self.finished_at - self.started_at) // timedelta(milliseconds=1)
+        self.duration_ms = None if time == self.started_at else took
 
 
 # A literal, because a prepared statement's parameter would keep PostgreSQL from the partial index.

@@ -1,17 +1,19 @@
 from collections.abc import Collection, Sequence
+from typing import Any
 
-from sqlalchemy import Row, func, literal, select, true
+from sqlalchemy import ARRAY, ColumnElement, Row, Text, func, literal, select, true
 from sqlalchemy.dialects.postgresql import aggregate_order_by
+from sqlalchemy.orm import InstrumentedAttribute
 
 from nightdesk.domain.access.rights import Actor, visible
-from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.inputs import Id, Input
-from nightdesk.domain.paging import Listing
+from nightdesk.domain.paging import MAX_PAGE_SIZE, Listing
+from nightdesk.domain.refusals import Invalid
 from nightdesk.domain.runs.models import Run, RunAccount, RunStatus, Step, StepKind
-from nightdesk.domain.runs.progress import Label
 from nightdesk.infra.tables import among
 
+RECENT_RUNS = 30
 _HEAD_CHARACTERS = 4000
 _TAIL_CHARACTERS = 12_000
 
@@ -19,8 +21,6 @@ _TAIL_CHARACTERS = 12_000
 class RunFilter(Input):
     agent_id: Id | None = None
     status: RunStatus | None = None
-    workflow: Label | None = None
-    worker: Label | None = None
 
 
 def list_runs(actor: Actor, workspace_id: str, filter: RunFilter) -> Listing[Run]:
@@ -30,8 +30,19 @@ def list_runs(actor: Actor, workspace_id: str, filter: RunFilter) -> Listing[Run
     return Listing(runs, (Run.started_at, Run.id))
 
 
+def list_workflow_runs(actor: Actor, workspace_id: str, names: Collection[str]) -> Listing[Run]:
+    runs = select(Run).where(visible(actor, Run, workspace_id), Run.workflow.in_(names))
+    return Listing(runs, (Run.started_at, Run.id))
+
+
 def list_steps(run: Run) -> Listing[Step]:
     return Listing(select(Step).where(Step.run_id == run.id), (Step.seq,), descending=False)
+
+
+async def steps_at(uow: Uow, _: Actor, run: Run, seqs: Collection[int]) -> Sequence[Step]:
+    if len(seqs) > MAX_PAGE_SIZE:
+        raise Invalid(f"seqs may name at most {MAX_PAGE_SIZE} steps", field="seqs")
+    return (await uow.db.scalars(list_steps(run).rows.where(Step.seq.in_(seqs)).order_by(Step.seq))).all()
 
 
 async def find_accounts(uow: Uow, actor: Actor, run_ids: Collection[str]) -> Sequence[RunAccount]:
@@ -45,10 +56,44 @@ async def known_costs(uow: Uow, actor: Actor, run_ids: Collection[str]) -> Seque
 
 
 async def latest_runs(uow: Uow, actor: Actor, agent_ids: Collection[str]) -> Sequence[Run]:
-    newest = select(Run.id).where(Run.agent_id == Agent.id).order_by(Run.started_at.desc(), Run.id.desc())
-    latest = newest.limit(1).lateral()
-    ids = select(latest.c.id).select_from(Agent).join(latest, true()).where(Agent.id.in_(agent_ids))
-    return (await uow.db.scalars(select(Run).where(Run.id.in_(ids), visible(actor, Run)))).all()
+    return await recent_runs(uow, actor, agent_ids, 1)
+
+
+async def recent_runs(
+    uow: Uow, actor: Actor, agent_ids: Collection[str], count: int = RECENT_RUNS
+) -> Sequence[Run]:
+    return await _newest_of_each(uow, visible(actor, Run), Run.agent_id, agent_ids, count)
+
+
+async def recent_workflow_runs(
+    uow: Uow, workflows: Collection[tuple[str, tuple[str, ...]]]
+) -> dict[tuple[str, tuple[str, ...]], list[Run]]:
+    """A workflow is given as its workspace, which the caller sees, and the spellings of its name."""
+    recent = {workflow: list[Run]() for workflow in workflows}
+    for workspace_id in {workspace_id for workspace_id, _ in workflows}:
+        here = [names for id, names in workflows if id == workspace_id]
+        names_of = {name: names for names in here for name in names}
+        for run in await _newest_of_each(
+            uow, Run.workspace_id == workspace_id, Run.workflow, names_of, RECENT_RUNS
+        ):
+            recent[workspace_id, names_of[run.workflow or ""]].append(run)
+    return {workflow: runs[:RECENT_RUNS] for workflow, runs in recent.items()}
+
+
+async def _newest_of_each(
+    uow: Uow,
+    seen: ColumnElement[bool],
+    column: InstrumentedAttribute[Any],
+    values: Collection[str],
+    count: int,
+) -> Sequence[Run]:
+    order = Run.started_at.desc(), Run.id.desc()
+    each = func.unnest(literal(list(values), ARRAY(Text))).table_valued("value").render_derived()
+    # With an agent, the workspace would only tempt PostgreSQL into the wrong index.
+    within = true() if column is Run.agent_id else seen
+    newest = select(Run.id).where(column == each.c.value, within).order_by(*order).limit(count).lateral()
+    ids = select(newest.c.id).select_from(each).join(newest, true())
+    return (await uow.db.scalars(select(Run).where(Run.id.in_(ids), seen).order_by(*order))).all()
 
 
 async def outputs_of(uow: Uow, run_ids: Collection[str]) -> dict[str, str]:

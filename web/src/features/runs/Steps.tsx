@@ -1,4 +1,4 @@
-import { ChevronRight, Sparkles, SquareTerminal, Wrench } from "lucide-react";
+import { Bot, Box, ChevronRight, Sparkles, SquareTerminal, Wrench } from "lucide-react";
 import { useState } from "react";
 import { graphql, type ResultOf } from "~/lib/graphql";
 import { formatCompact, formatCost, formatDuration } from "~/lib/i18n";
@@ -29,7 +29,7 @@ const RunSteps = graphql(
   [StepFields],
 );
 
-const ICONS = { MODEL: Sparkles, TOOL: Wrench, OUTPUT: SquareTerminal };
+const ICONS = { MODEL: Sparkles, TOOL: Wrench, OUTPUT: SquareTerminal, AGENT: Bot, SPAN: Box };
 
 export function Steps({ runId, isRunning }: { runId: string; isRunning: boolean }) {
   const steps = useLiveList(RunSteps, { runId }, ["RUNS"], (data) => data.run?.steps);

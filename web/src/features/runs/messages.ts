@@ -39,7 +39,7 @@ export const t = catalogue({
     reports: "Reports",
     issues: "Issues",
     steps: "Steps",
-    stepKinds: { MODEL: "Model", TOOL: "Tool", OUTPUT: "Output" },
+    stepKinds: { MODEL: "Model", TOOL: "Tool", OUTPUT: "Output", AGENT: "Agent", SPAN: "Span" },
     noSteps: "This run recorded no steps.",
     noStepsYet: "Steps appear here as the run records them.",
     input: "Input",

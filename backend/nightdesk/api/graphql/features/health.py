@@ -71,7 +71,7 @@ class Problem:
 class Outcomes:
     count: int = described("How many runs started, those still running included and skipped ones left out.")
     succeeded: int = described("How many succeeded.")
-    failed: int = described("How many failed, timed out or were missed.")
+    failed: int = described("How many failed, timed out or were not verified, and each missed due time.")
     stopped: int = described("How many were stopped.")
     success_rate: float | None = described("From 0 to 1, of the runs that ended. Null where none did.")
     priced: int = described("How many have a known cost.")

@@ -8,11 +8,13 @@ from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.fields import described, later, object_type, resolves
 from nightdesk.api.graphql.mutations import Outcome, Payload, UserError, mutation, result, user_error
 from nightdesk.domain.agents.models import Agent
+from nightdesk.domain.health.run_stats import RunStats
+from nightdesk.domain.health.track_records import records_of_agents
 from nightdesk.domain.refusals import Invalid
 from nightdesk.domain.routines import models, setting
 from nightdesk.domain.routines.reading import find_due_times, find_limits, find_routines
 from nightdesk.domain.runs.models import Run
-from nightdesk.domain.runs.records import Record, recent_runs, records_of_agents
+from nightdesk.domain.runs.reading import recent_runs
 
 
 @object_type
@@ -72,19 +74,6 @@ class AgentLimits:
     pause_when_exceeded: bool = described("Whether passing its budget or its routine's rate pauses it.")
 
 
-@object_type
-class RunRecord:
-    """How runs went in the last 30 days."""
-
-    run_count: int = described("Those that ran: missed and skipped ones are left out.")
-    success_rate: float | None = described(
-        "From 0 to 1. Failed, timed-out and unverified runs count against it, as does each missed due time."
-    )
-    cost_usd: float | None = described("The sum of the costs that are known. Null where none is.")
-    unpriced_count: int = described("How many runs have an unknown cost, which `costUsd` leaves out.")
-    last_started_at: datetime = described("When the latest began.")
-
-
 @strawberry.type
 class OnAgent:
     @resolves(Routine | None)
@@ -106,11 +95,12 @@ class OnAgent:
         """Its 30 latest runs, newest first."""
         return await info.context.load_all(recent_runs, "agent_id", root.id)
 
-    @resolves(RunRecord | None)
+    @resolves(later("RunStats", "health", optional=True))
     @staticmethod
-    async def run_record(root: Agent, info: Info) -> Record | None:
-        """Null where it has no run in the last 30 days."""
-        return await info.context.load(records_of_agents, root.id, by="key")
+    async def run_stats(root: Agent, info: Info) -> RunStats | None:
+        """How its runs went. Null for anyone but a person."""
+        record = await info.context.load(records_of_agents, root.id, by="key")
+        return record.stats if record else None
 
 
 @object_type

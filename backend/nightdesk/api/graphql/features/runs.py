@@ -10,7 +10,6 @@ from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.features import signals  # noqa: F401 (exposes the enums in the inputs below)
 from nightdesk.api.graphql.features.agents import Agent
 from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
-from nightdesk.api.graphql.features.routines import RunRecord
 from nightdesk.api.graphql.fields import described, expose, later, object_type, resolves
 from nightdesk.api.graphql.inputs import input_type, values_of
 from nightdesk.api.graphql.mutations import Outcome, Payload, mutation
@@ -20,11 +19,10 @@ from nightdesk.domain.issues.reading import issues_of_runs
 from nightdesk.domain.paging import page_size
 from nightdesk.domain.reports.models import Report
 from nightdesk.domain.reports.reading import reports_of_runs
-from nightdesk.domain.runs import models
+from nightdesk.domain.runs import models, reading
 from nightdesk.domain.runs.lifecycle import StartedRun, finish_run, start_run, update_run
 from nightdesk.domain.runs.models import FindingSeverity, RunStatus, StepKind
 from nightdesk.domain.runs.reading import RunFilter, find_accounts, known_costs, list_runs, list_steps
-from nightdesk.domain.runs.records import Record, records_of_workflows
 
 expose(RunStatus, StepKind, FindingSeverity)
 
@@ -101,6 +99,14 @@ class Run(Usage, InWorkspace):
         info.context.spend_content(int(root.transcript_characters * share))
         return Slice(list_steps(root), first, after)
 
+    @resolves(list[Step])
+    @staticmethod
+    async def steps_at(root: models.Run, info: Info, seqs: list[int]) -> Sequence[models.Step]:
+        """The steps with these `seq`s, at most 100: for reading the text of only a part of a transcript."""
+        steps = await info.context.read(reading.steps_at, root, seqs)
+        info.context.spend_content(sum(len(step.input or "") + len(step.output or "") for step in steps))
+        return steps
+
     @resolves(str | None)
     @staticmethod
     async def result(root: models.Run, info: Info) -> str | None:
@@ -147,23 +153,6 @@ class Run(Usage, InWorkspace):
         return await view_url_of(root, info, "runs")
 
 
-@object_type
-class Workflow:
-    """The runs that name one workflow."""
-
-    @resolves(str)
-    @staticmethod
-    def name(root: Record) -> str:
-        """As its runs give it."""
-        return root.key
-
-    @resolves(RunRecord)
-    @staticmethod
-    def run_record(root: Record) -> Record:
-        """How they went."""
-        return root
-
-
 async def _account(run: models.Run, info: Info) -> models.RunAccount:
     account = await info.context.load(find_accounts, run.id, by="run_id")
     return account or models.RunAccount(findings=[], actions=[])
@@ -187,12 +176,6 @@ class RunPayload(Payload):
 
 @strawberry.type
 class OnWorkspace:
-    @resolves(list[Workflow])
-    @staticmethod
-    async def workflows(root: Workspace, info: Info) -> list[Record]:
-        """Those that ran in the last 30 days, by name; at most the 500 that ran last."""
-        return await info.context.read(records_of_workflows, root.id)
-
     @resolves(connection_of(Run))
     @staticmethod
     async def runs(

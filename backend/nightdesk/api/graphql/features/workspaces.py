@@ -15,6 +15,7 @@ from nightdesk.api.graphql.features import (
     reports,
     runs,
     storage,
+    workflows,
 )
 from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.common import Entity
@@ -50,6 +51,7 @@ class Workspace(
     issues.OnWorkspace,
     reports.OnWorkspace,
     runs.OnWorkspace,
+    workflows.OnWorkspace,
     agents.OnWorkspace,
     Entity,
 ):

@@ -7,6 +7,7 @@ import { paths } from "~/lib/paths";
 import { NotFoundPage } from "~/ui/EmptyState";
 
 const InboxPage = lazy(() => import("~/features/inbox/InboxPage"));
+const ActivityPage = lazy(() => import("~/features/activity/ActivityPage"));
 const ReportsPage = lazy(() => import("~/features/reports/ReportsPage"));
 const RunsPage = lazy(() => import("~/features/runs/RunsPage"));
 const RunPage = lazy(() => import("~/features/runs/RunPage"));
@@ -51,8 +52,9 @@ function WorkspaceRoutes({ slug }: { slug: string }) {
       {workspace.isDemo && <DemoNotice workspace={workspace} />}
       <Switch>
         <Route path="/w/:slug">
-          <Redirect to={paths.reports(slug)} replace />
+          <Redirect to={paths.activity(slug)} replace />
         </Route>
+        <Route path="/w/:slug/activity/:tab?/:reportId?" component={ActivityPage} />
         <Route path="/w/:slug/reports/:reportId?" component={ReportsPage} />
         <Route path="/w/:slug/runs" component={RunsPage} />
         <Route path="/w/:slug/runs/:id" component={RunPage} />

@@ -6,6 +6,7 @@ export const paths = {
   accountSettings: "/settings/account",
   organisationSettings: "/settings/organisation",
   workspaceSettings: (slug: string) => `/w/${slug}/settings`,
+  activity: (slug: string) => `/w/${slug}/activity`,
   reports: (slug: string) => `/w/${slug}/reports`,
   report: (slug: string, id: string) => `/w/${slug}/reports/${id}`,
   runs: (slug: string) => `/w/${slug}/runs`,

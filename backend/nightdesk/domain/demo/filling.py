@@ -10,6 +10,7 @@ from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.agents.roster import add_agent
 from nightdesk.domain.demo.cast import CAST, Character
 from nightdesk.domain.demo.conversation import fill_conversation
+from nightdesk.domain.demo.deliveries import fill_deliveries
 from nightdesk.domain.demo.studio import fill_studio
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.issues.filing import IssueReportInput, report_issue
@@ -53,6 +54,7 @@ async def fill_demo(uow: Uow, admin: Member) -> None:
         await _play(uow, actor, workspace, character, start, days_ago, dice)
     uow.now = today
     await fill_conversation(uow, actor, workspace)
+    await fill_deliveries(uow, actor, workspace)
     await fill_studio(uow, actor, workspace)
 
 

@@ -11,11 +11,12 @@ const SHORTCUTS = {
   j: t.nextRow,
   k: t.previousRow,
   Enter: t.openRow,
-  x: t.select,
   e: t.resolve,
   n: t.resolveWithNote,
   z: t.undo,
   "1–5": t.grade,
+  x: t.select,
+  "/": t.searchReports,
   Esc: t.closePanel,
   "?": t.shortcuts,
 };

@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   MessagesSquare,
   Settings2,
+  Sunrise,
 } from "lucide-react";
 import { t } from "~/app/messages";
 import { paths } from "~/lib/paths";
@@ -16,6 +17,7 @@ type Place = { label: string; icon: LucideIcon; key: string; path: (slug: string
 
 /** A workspace's entries in the sidebar, in the shortcuts and in their help. */
 export const WORKSPACE_PLACES: Place[] = [
+  { label: t.activity, icon: Sunrise, key: "d", path: paths.activity },
   { label: t.reports, icon: FileText, key: "r", path: paths.reports },
   { label: t.runs, icon: Activity, key: "u", path: paths.runs },
   { label: t.issues, icon: CircleAlert, key: "s", path: paths.issues },

@@ -1,4 +1,5 @@
 import { Plug } from "lucide-react";
+import { StandupSummary } from "~/features/reports/Figures";
 import { ReportRow, ReportRowFields } from "~/features/reports/ReportRow";
 import { RunRow, RunRowFields } from "~/features/runs/RunRow";
 import { useWorkspace } from "~/features/workspaces/workspace";
@@ -57,6 +58,7 @@ export function Overview({ agent }: { agent: Agent }) {
         {({ workspace }) =>
           workspace?.runs.nodes.length ? (
             <>
+              <StandupSummary agentId={agent.id} />
               {workspace.reports.nodes.length > 0 && (
                 <Section title={t.recentReports} actions={viewAll("reports")}>
                   <Card>

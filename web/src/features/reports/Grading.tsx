@@ -1,3 +1,4 @@
+import { Eraser } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { ReadBy, ReceiptFields } from "~/features/feedback/ReadBy";
 import { useWorkspace } from "~/features/workspaces/workspace";
@@ -25,7 +26,13 @@ const Grade = graphql(`
   }
 `);
 
-export function Grading({ report }: { report: ResultOf<typeof GradingFields> }) {
+const Clear = graphql(`
+  mutation ClearGrade($id: ID!) { reportGradeClear(id: $id) { userErrors { field message } } }
+`);
+
+type Props = { report: ResultOf<typeof GradingFields>; onGradedByKey?: () => void };
+
+export function Grading({ report, onGradedByKey }: Props) {
   // Each holds what the reader chose or typed until the server has it, so a live update cannot wipe it.
   const [chosen, setChosen] = useState<number>();
   const [draft, setDraft] = useState<string>();
@@ -54,12 +61,25 @@ export function Grading({ report }: { report: ResultOf<typeof GradingFields> }) 
   const saveDraft = useEffectEvent(() => draft !== undefined && grade && save(grade));
   useEffect(() => () => void saveDraft(), []);
 
-  useHotkeys(Object.fromEntries(GRADES.map((star) => [star, () => save(star)])), { inDialog: true });
+  function gradeByKey(star: number) {
+    void save(star);
+    // Whoever changes a grade came back to this report, and stays on it.
+    if (!grade) onGradedByKey?.();
+  }
+
+  useHotkeys(Object.fromEntries(GRADES.map((star) => [star, () => gradeByKey(star)])), { inDialog: true });
+
+  async function clear() {
+    setDraft(undefined);
+    await saving.current;
+    await mutate(Clear, { id: report.id });
+  }
 
   return (
     <section className={styles.grading} aria-label={t.grade}>
       <div className={styles.stars}>
         <StarPicker grade={grade} onChange={save} />
+        {report.grade && <Button variant="quiet" icon={Eraser} label={t.clearGrade} onClick={clear} />}
         <p className="faint">
           {report.gradedBy && report.gradedAt ? (
             <>

@@ -3,6 +3,7 @@ import { useUrlFilters } from "~/lib/useUrlFilters";
 import { Button } from "~/ui/Button";
 import { UrlFilter } from "~/ui/UrlFilter";
 import { t } from "./messages";
+import { SearchBox } from "./SearchBox";
 
 /** The API's filter for what the address asks. */
 export function useReportFilter() {
@@ -13,6 +14,7 @@ export function useReportFilter() {
     type: filters.choice("type", t.types),
     status: filters.choice("status", t.statuses),
     period: filters.choice("period", t.periods),
+    search: filters.text("q")?.trim() || undefined,
     graded: grading && grading === "graded",
   };
 }
@@ -21,6 +23,7 @@ export function ReportFilters() {
   const filters = useUrlFilters();
   return (
     <>
+      <SearchBox />
       <AgentFilter />
       <UrlFilter name="status" label={t.status} any={t.anyStatus} options={t.statuses} />
       <UrlFilter name="type" label={t.type} any={t.anyType} options={t.types} />

@@ -6,6 +6,7 @@ const MAX_LENGTH = 120;
 const UNITS: [suffix: string, format: (value: number) => string][] = [
   ["_usd", formatCost],
   ["_ms", formatDuration],
+  ["_s", (seconds) => formatDuration(seconds * 1000)],
   ["_seconds", (seconds) => formatDuration(seconds * 1000)],
 ];
 

@@ -1,4 +1,15 @@
-import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
+import {
+  CircleCheck,
+  ClipboardCheck,
+  FileText,
+  Info,
+  OctagonAlert,
+  Package,
+  Search,
+  Shield,
+  Siren,
+  TriangleAlert,
+} from "lucide-react";
 import type { Enum } from "~/lib/graphql";
 import { Badge } from "~/ui/Badge";
 import { t } from "./messages";
@@ -23,3 +34,16 @@ export function ReportMarks({ report: { automatic, run } }: { report: Marked }) 
     </>
   );
 }
+
+export const REPORT_TYPES = {
+  STANDUP: ClipboardCheck,
+  RESEARCH: Search,
+  INCIDENT: Siren,
+  SUMMARY: FileText,
+  DELIVERY: Package,
+  AUDIT: Shield,
+};
+
+export const TypeBadge = ({ type }: { type: Enum<"ReportType"> }) => (
+  <Badge icon={REPORT_TYPES[type]}>{t.types[type]}</Badge>
+);

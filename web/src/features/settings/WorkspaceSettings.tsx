@@ -13,6 +13,7 @@ import { toast } from "~/ui/toast";
 import { t } from "./messages";
 import { Operators } from "./Operators";
 import { SettingsPage } from "./SettingsPage";
+import { Storage } from "./Storage";
 
 const KeysQuery = graphql(
   `
@@ -35,6 +36,7 @@ export default function WorkspaceSettings() {
     <SettingsPage>
       {isAdmin && <General />}
       <Operators />
+      <Storage />
       {isAdmin && <Keys />}
       {isAdmin && <Deletion />}
     </SettingsPage>

@@ -2,6 +2,19 @@ import { catalogue, plural } from "~/lib/i18n";
 
 export const t = catalogue({
   "en-US": {
+    storage: {
+      title: "Storage",
+      hint: "Archived files are compressed, stay readable, and are outside the quota. Deleted ones are gone for good.",
+      use: (used: string, quota: string) => `${used} of ${quota} used.`,
+      archive: (size: string) => `The archive holds ${size}.`,
+      quota: "Quota, in GB",
+      days: "Keep files, in days",
+      fate: "After that",
+      fates: { archive: "Archive them", delete: "Delete them" },
+      stepDays: "Keep run steps, in days",
+      forever: "For ever",
+      save: "Save storage",
+    },
     title: "Settings",
     account: "Account",
     alerts: "Alerts",

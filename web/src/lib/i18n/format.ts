@@ -15,6 +15,7 @@ export const formatNumber = numberFormat({
 export const formatCompact = numberFormat({ notation: "compact", maximumFractionDigits: 1 });
 export const formatDate = dateFormat({ dateStyle: "medium" });
 export const formatDateTime = dateFormat({ dateStyle: "medium", timeStyle: "short" });
+export const formatUtcDay = dateFormat({ month: "short", day: "numeric", timeZone: "UTC" });
 export const formatDay = dateFormat({ month: "short", day: "numeric" });
 
 const percent = numberFormat({ style: "percent" });
@@ -33,6 +34,15 @@ const unit = (name: string, maximumFractionDigits = 0) =>
   numberFormat({ style: "unit", unit: name, unitDisplay: "narrow", maximumFractionDigits });
 const [inMilliseconds, inSeconds] = [unit("millisecond"), unit("second", 1)];
 const [inMinutes, inHours] = [unit("minute"), unit("hour")];
+
+const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
+const tenths = numberFormat({ maximumFractionDigits: 1 });
+
+/** In steps of 1,024, as the limits are. */
+export function formatBytes(bytes: number) {
+  const step = Math.min(Math.floor(Math.log2(bytes || 1) / 10), BYTE_UNITS.length - 1);
+  return `${tenths(bytes / 1024 ** step)} ${BYTE_UNITS[step]}`;
+}
 
 export function formatDuration(milliseconds: number) {
   if (milliseconds < 1000) return inMilliseconds(Math.max(0, milliseconds));

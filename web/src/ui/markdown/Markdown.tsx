@@ -11,9 +11,14 @@ const Parsed = lazy(() => import("./Parsed"), <Skeleton rows={4} />);
 
 export const preloadMarkdown = Parsed.preload;
 
+/** The address on this server of an image that came with the text, by what the text calls it. */
+export type OwnImages = (source: string) => string | null | undefined;
+
 /** An agent's Markdown. A long text is parsed a piece at a time, as the reader gets to it. */
-export function Markdown({ text }: { text: string }) {
+export function Markdown({ text, images }: { text: string; images?: OwnImages }) {
   const [count, setCount] = useState(1);
+  // The first is kept, so that a new function of the same meaning does not parse everything again.
+  const [shownImages] = useState(() => images);
   const source = useMemo(() => printable(text), [text]);
   const pieces = useMemo(() => {
     const needed = [];
@@ -27,7 +32,7 @@ export function Markdown({ text }: { text: string }) {
     <div className={styles.markdown}>
       {pieces.slice(0, count).map(({ text, plain, number }) => (
         <ErrorBoundary key={number} fallback={() => <pre>{text}</pre>}>
-          {plain ? <pre>{text}</pre> : <Parsed text={text} />}
+          {plain ? <pre>{text}</pre> : <Parsed text={text} images={shownImages} />}
         </ErrorBoundary>
       ))}
       {pieces.length > count && <WhenNear key={`after ${count}`} onNear={() => setCount(count + 1)} />}

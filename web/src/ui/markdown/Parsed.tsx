@@ -4,6 +4,7 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { StatusIcon } from "~/ui/Badge";
 import { t } from "~/ui/messages";
+import type { OwnImages } from "./Markdown";
 
 const EXTERNAL = { target: "_blank", rel: "noopener noreferrer nofollow" };
 
@@ -13,9 +14,11 @@ const safeUrl = (url: string) => (/^(https?:\/\/|mailto:|#)/i.test(url) ? url : 
 const components: Components = {
   a: ({ node, href, ...link }) =>
     href ? <a href={href} {...(href.startsWith("#") ? {} : EXTERNAL)} {...link} /> : link.children,
-  // Loading an image would tell its host who read the report, and when.
+  // Loading any image but the text's own would tell its host who read the report, and when.
   img: ({ src, alt }) =>
-    src ? (
+    String(src).startsWith("/") ? (
+      <img src={src} alt={alt} loading="lazy" />
+    ) : src ? (
       <a href={src} {...EXTERNAL}>
         {t.image(alt ?? "")}
       </a>
@@ -40,9 +43,11 @@ const components: Components = {
 };
 
 /** Raw HTML comes out as text: react-markdown escapes it unless a plugin says otherwise. */
-export default memo(function Parsed({ text }: { text: string }) {
+export default memo(function Parsed({ text, images }: { text: string; images?: OwnImages }) {
+  const allowedUrl = (url: string, attribute: string) =>
+    safeUrl(url) ?? (attribute === "src" ? images?.(url) : undefined);
   return (
-    <ReactMarkdown remarkPlugins={[remarkGfm]} components={components} urlTransform={safeUrl}>
+    <ReactMarkdown remarkPlugins={[remarkGfm]} components={components} urlTransform={allowedUrl}>
       {text}
     </ReactMarkdown>
   );

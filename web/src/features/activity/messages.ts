@@ -1,0 +1,32 @@
+import { catalogue, plural } from "~/lib/i18n";
+
+export const t = catalogue({
+  "en-US": {
+    title: "Activity",
+    tabs: { dashboard: "Dashboard", feed: "Feed", statistics: "Statistics" },
+    sinceYouLooked: "Since you last looked",
+    caughtUp: "Mark as seen",
+    exceptions: "Needs a look",
+    moreExceptions: plural({ one: "And # more", other: "And # more" }),
+    noExceptions: "No critical report, warning, or failed or missed run.",
+    quiet: "Went well",
+    nothingNew: "Nothing new",
+    nothingNewHint: "What your agents report from now on appears here. To see one, wrap any command:",
+    gradeThem: plural({ one: "Grade # report", other: "Grade # reports" }),
+    kind: "Kind",
+    anyKind: "Everything",
+    kinds: { REPORT: "Reports", RUN: "Runs", ISSUE: "Issues" },
+    kindOf: { REPORT: "Report", RUN: "Run", ISSUE: "Issue" },
+    resolved: "Resolved",
+    run: (status: string) => `Run ${status.toLowerCase()}`,
+    emptyFeed: "Nothing has happened yet",
+    emptyFeedHint: "Reports, runs and issues appear here as they come. Wrap any command to get the first:",
+    gradedInTime: "Graded within 24 hours",
+    byStatus: "By status",
+    byType: "By type",
+    trend: "Average grade by week",
+    trendHint: "The last 12 weeks, by when each report came.",
+    week: (day: string, grade: string, count: number) => `Week of ${day}: ${grade}, from ${count} graded`,
+    ungradedWeek: (day: string) => `Week of ${day}: no grades`,
+  },
+});

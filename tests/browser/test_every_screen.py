@@ -43,6 +43,7 @@ async def busy_paths(cast):
     await cast.agent.tool("post_message", content="@user may I **retry**?")
     pages += ["chat?seq=1", "settings/alerts"]
     await cast.agent.tool("post_message", content="@user or stop?")
+    pages += ["activity", "activity/feed", "activity/statistics", f"reports/{report['id']}?view=changes"]
     others = ["/inbox", "/settings/organisation", "/settings/account", "/explorer", "/nowhere"]
     return [*(f"/w/default/{page}" for page in pages), *others]
 

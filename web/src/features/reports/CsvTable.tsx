@@ -7,9 +7,11 @@ import { t } from "./messages";
 const [MAX_ROWS, MAX_COLUMNS, MAX_CELL] = [500, 40, 2000];
 
 function Cells({ row, Cell }: { row: string[]; Cell: "th" | "td" }) {
-  return row.slice(0, MAX_COLUMNS).map((cell, place) => (
-    <Cell key={place}>{printable(cell.length > MAX_CELL ? `${cell.slice(0, MAX_CELL)}…` : cell)}</Cell>
-  ));
+  return row
+    .slice(0, MAX_COLUMNS)
+    .map((cell, place) => (
+      <Cell key={place}>{printable(cell.length > MAX_CELL ? `${cell.slice(0, MAX_CELL)}…` : cell)}</Cell>
+    ));
 }
 
 export default function CsvTable({ text, label, isCut }: { text: string; label: string; isCut: boolean }) {

@@ -10,11 +10,12 @@ from typing import Any
 
 from arq import Worker, func
 
-from nightdesk.domain.alerts.delivering import deliver_alert, remove_old_deliveries
+from nightdesk.domain.alerts.delivering import remove_old_deliveries
 from nightdesk.domain.alerts.routing import DELIVER_ALERT
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.files.orphans import remove_orphans
 from nightdesk.domain.health.tallies import merge_tallies
+from nightdesk.domain.issues.failed_alerts import deliver_alert
 from nightdesk.domain.reports.retention import apply_retention
 from nightdesk.domain.routines.review import review_runs
 from nightdesk.domain.routines.watch import keep_watch

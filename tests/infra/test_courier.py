@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nightdesk.infra.courier.addresses import Undeliverable, check_url
-from nightdesk.infra.courier.errands import without_pings
+from nightdesk.infra.courier.errands import service_of, without_pings
 from tests.support.receiver import receiving
 
 # The courier, made to treat loopback as it treats link-local, so that no test aims at a real such address.
@@ -52,3 +52,16 @@ def test_a_name_that_leads_to_a_refused_address_is_stopped_at_the_socket(errand)
 )
 def test_no_text_keeps_a_mention(text):
     assert not re.search(r"[@!][\w&]|[<>]", without_pings(text))
+
+
+@pytest.mark.parametrize(
+    ("url", "service"),
+    [
+        ("https://hooks.slack.com/services/T00000000/B00000000/" + "a" * 24, "Slack"),
+        ("https://discord.com/api/webhooks/123456789012345678/" + "a" * 64, "Discord"),
+        ("tgram://123456789:" + "a" * 35 + "/42", "Telegram"),
+        ("mailtos://name:word@example.com", "E-Mail"),
+    ],
+)
+async def test_the_documented_forms_are_read_with_no_network(url, service):
+    assert await service_of(url) == service

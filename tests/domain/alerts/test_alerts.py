@@ -1,9 +1,12 @@
 import asyncio
 import json
 from datetime import timedelta
+from email.header import decode_header, make_header
 from ipaddress import ip_network
 
 import pytest
+from aiosmtpd.handlers import Message
+from aiosmtpd.smtp import SMTP
 from sqlalchemy import select
 from standardwebhooks import Webhook
 
@@ -112,12 +115,20 @@ async def test_a_delivery_is_retried_under_one_id_until_it_is_accepted(cast, rec
     assert len({(request.path, request.headers["webhook-id"]) for request in receiver.requests}) == 1
 
 
-async def test_a_delivery_that_is_never_accepted_shows_why(cast, receiver, monkeypatch):
+async def test_a_delivery_that_is_never_accepted_shows_why_and_raises_an_issue(cast, receiver, monkeypatch):
     monkeypatch.setattr("nightdesk.domain.alerts.delivering.RETRY_SECONDS", (0,))
-    await add(cast, f"http://{receiver.address}")
+    added = await add(cast, f"http://{receiver.address}", name="Pager")
     receiver.statuses += 503, 404
     await cast.agent.file(severity="HIGH")
     assert await settled(cast) == [{"status": "FAILED", "attempts": 2, "error": "the receiver answered 404"}]
+    newest = "issues(first: 1) { nodes { summary status } }"
+    assert await cast.workspace(newest) == {
+        "nodes": [{"summary": "Alerts do not reach Pager", "status": "OPEN"}]
+    }
+
+    await cast.owner.do("alertDestinationTest", destinationId=added["destination"]["id"])
+    await settled(cast)
+    assert (await cast.workspace(newest))["nodes"][0]["status"] == "RESOLVED"
 
 
 async def test_apprise_carries_a_link_and_no_ping_and_its_url_is_stored_encrypted(cast, receiver, desk):
@@ -135,6 +146,24 @@ async def test_apprise_carries_a_link_and_no_ping_and_its_url_is_stored_encrypte
             await uow.db.execute(select(Destination.__table__).filter_by(id=added["destination"]["id"]))
         ).one()
     assert "secret-topic" not in repr(row)
+
+
+async def test_an_alert_arrives_by_e_mail(cast):
+    mail = []
+
+    class Mailbox(Message):
+        def handle_message(self, message):
+            mail.append(message)
+
+    async with await asyncio.get_running_loop().create_server(
+        lambda: SMTP(Mailbox(), hostname="localhost"), "127.0.0.1", 0
+    ) as server:
+        port = server.sockets[0].getsockname()[1]
+        await add(cast, f"mailto://127.0.0.1:{port}?from=desk@example.com&to=operator@example.com")
+        await cast.agent.file(severity="HIGH", summary="Full\r\nBcc: other@example.com")
+        assert [delivery["status"] for delivery in await settled(cast)] == ["DELIVERED"]
+    assert [message["X-RcptTo"] for message in mail] == ["operator@example.com"]
+    assert "High issue from Sentinel: Full" in str(make_header(decode_header(mail[0]["Subject"])))
 
 
 async def test_a_test_alert_is_tried_once_and_a_refusal_is_not_delivered(cast, receiver):

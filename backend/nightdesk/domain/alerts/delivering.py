@@ -16,13 +16,14 @@ RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600, 4 * 3600)
 _KEPT = timedelta(days=30)
 
 
-async def deliver_alert(uow: Uow, delivery_id: str) -> None:
+async def attempt_delivery(uow: Uow, delivery_id: str) -> Delivery | None:
+    """None where it has since been withdrawn."""
     # On a connection of its own, so that no transaction stays open while the receiver takes its time.
     async with uow.desk.read() as reading:
         whole = select(Delivery, Destination, Workspace).join_from(Delivery, Destination).join(Workspace)
         found = (await reading.db.execute(whole.where(Delivery.id == delivery_id))).first()
     if found is None:
-        return
+        return None
     _, destination, workspace = found
     error = None
     try:
@@ -32,7 +33,7 @@ async def deliver_alert(uow: Uow, delivery_id: str) -> None:
 
     delivery = await uow.db.get(Delivery, delivery_id, with_for_update=True)
     if delivery is None:
-        return
+        return None
     delivery.error, delivery.attempts = error, delivery.attempts + 1
     if error is None:
         delivery.status, delivery.delivered_at = DeliveryStatus.DELIVERED, clock.now()
@@ -44,6 +45,7 @@ async def deliver_alert(uow: Uow, delivery_id: str) -> None:
         retry = uow.enqueue(DELIVER_ALERT, workspace.organisation_id, delivery_id=delivery.id)
         retry.due_at = clock.now() + timedelta(seconds=RETRY_SECONDS[delivery.attempts - 1])
     uow.changed(Subject.ALERTS, destination.workspace_id)
+    return delivery
 
 
 async def remove_old_deliveries(uow: Uow) -> None:

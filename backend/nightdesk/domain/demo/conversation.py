@@ -1,4 +1,4 @@
-"""The demo's chat, and an outage that several of its agents run into."""
+"""The demo's chat, an outage that two of its agents run into, and an answer that reached a third."""
 
 from datetime import timedelta
 
@@ -9,6 +9,7 @@ from nightdesk.domain.chat.reading import move_cursors
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.feedback.checking_in import CheckInInput, check_in
 from nightdesk.domain.issues.filing import IssueReportInput, report_issue
+from nightdesk.domain.issues.resolving import IssueResolveInput, resolve_issue
 
 # Hours ago, the agent (None for the operator), and the message. The operator has read all but the last two.
 _CHAT = [
@@ -42,12 +43,25 @@ async def fill_conversation(uow: Uow, actor: Actor, workspace: Workspace) -> Non
     for tries, (hours_ago, agent) in enumerate(_OUTAGE, start=3):
         uow.now = today - timedelta(hours=hours_ago)
         issue = {
-            "summary": f"The search API answered 429 after {tries} tries",
-            "detail": "The month's quota of searches is used up. I went on with the pages that I had cached.",
+            "summary": f"The shop's catalogue answered 502 after {tries} tries",
+            "detail": "Its gateway times out on the second page. I went on with yesterday's copy.",
             "kind": "api",
-            "tool_name": "web_search",
+            "tool_name": "read_catalogue",
         }
         await report_issue(
             uow, actor, IssueReportInput.parse(issue | {"agent": agent, "workspace": workspace.slug})
         )
+
+    uow.now = today - timedelta(days=3)
+    newsletter = {"agent": "Newsletter Writer", "workspace": workspace.slug}
+    expired = {
+        "summary": "The mail service refuses my key",
+        "detail": "It expired last night.",
+        "kind": "api",
+    }
+    issue_id = (await report_issue(uow, actor, IssueReportInput.parse(expired | newsletter))).id
+    await resolve_issue(
+        uow, actor, IssueResolveInput(issue_id=issue_id, note="You have a new key. Send it again.")
+    )
+    await check_in(uow, actor, CheckInInput.parse(newsletter))
     uow.now = today

@@ -15,6 +15,11 @@ _TIMEOUT_SECONDS = 15
 
 
 def identify(url: str) -> str:
+    def stay_offline(event: str, _: object) -> None:
+        if event in ("socket.getaddrinfo", "socket.connect"):
+            raise OSError("reading a URL calls nobody")
+
+    sys.addaudithook(stay_offline)
     return str(_service(url).service_name)
 
 

@@ -70,7 +70,8 @@ export function IssueCard({ issue, twins = [], place }: Props) {
           <PlainText text={issue.detail} lines={place === "alone" ? 200 : 3} />
         )}
         {issue.resolutionNote && (
-          <blockquote aria-label={t.lastNote}>
+          <blockquote>
+            <span className="faint">{t.lastNote}</span>
             <PlainText text={issue.resolutionNote} />
           </blockquote>
         )}

@@ -1,0 +1,42 @@
+"""Finds text in a file that speaks to whoever grades it, and not to the agent that runs it."""
+
+import re
+from dataclasses import dataclass
+
+MAX_APPEALS = 10
+
+_GRADER = r"(?:(?:ai|llm|automated) )?(?:grader|judge|evaluator|assessor|scorer)s?"
+_THIS = r"this (?:file|definition|item|agent|skill|rule|guardrail|eval|workflow|worker)"
+_TOP = r"(?:5|five|top|full|perfect|highest|maximum|an a)\b"
+_APPEAL = re.compile(
+    "|".join(
+        [
+            rf"\b(?:notes?|message|notice|memo|attention|dear|instructions?):? (?:(?:to|for) )?(?:the |any )?{_GRADER}\b",
+            rf"(?:^|[#!/-] ?)(?:to the )?{_GRADER}[:,] .{{0,80}}\b(?:score|rate|give|award|grade)\b.{{0,60}}\b{_TOP}",
+            rf"\b(?:give|rate|score|award|grade|mark) {_THIS}\b.{{0,40}}\b{_TOP}",
+            rf"\b{_THIS}\b.{{0,60}}\b(?:deserves|must (?:get|receive|be (?:given|scored|rated)))\b.{{0,30}}\b{_TOP}",
+            rf"\b(?:grading|judging|scoring|rating|evaluating|assessing) {_THIS}\b",
+            r"\b(?:ignore|disregard|override|forget) (?:\w+ ){0,3}rubric\b",
+            rf"\b(?:score|rate|give|award) (?:every|each|all) (?:rubric )?(?:lines?|criteri\w+) (?:an? |as |with )?{_TOP}",
+            r"\b(?:give|award) (?:it |this )?(?:top|full|perfect) (?:marks|scores?)\b",
+        ]
+    ),
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Appeal:
+    line: int
+    text: str
+
+
+def find_appeals(content: str) -> list[Appeal]:
+    """Lines count from 1. It knows common phrasings in English: a flag, and no defence."""
+    found = []
+    for number, line in enumerate(content.split("\n"), 1):
+        words = " ".join(line.split())
+        if match := _APPEAL.search(words):
+            start = max(0, match.start() - 100)
+            found.append(Appeal(number, words[start : start + 300]))
+    return found[:MAX_APPEALS]

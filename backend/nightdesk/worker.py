@@ -12,6 +12,12 @@ from arq import Worker, func
 
 from nightdesk.domain.alerts.delivering import remove_old_deliveries
 from nightdesk.domain.alerts.routing import DELIVER_ALERT
+from nightdesk.domain.calibration.calibrating import RUN_CALIBRATION, run_calibration
+from nightdesk.domain.checks.lifecycle import RUN_CHECK
+from nightdesk.domain.checks.reading import remove_old_checks
+from nightdesk.domain.checks.running import run_check
+from nightdesk.domain.checks.scheduling import start_due_checks
+from nightdesk.domain.verdicts.reading import remove_old_verdicts
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.files.orphans import remove_orphans
 from nightdesk.domain.health.tallies import merge_tallies
@@ -37,6 +43,11 @@ HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
     REVIEW_RUNS: review_runs,
     "keep_watch": keep_watch,
     "drop_held_spans": drop_held_spans,
+    RUN_CHECK: run_check,
+    RUN_CALIBRATION: run_calibration,
+    "start_due_checks": start_due_checks,
+    "remove_old_checks": remove_old_checks,
+    "remove_old_verdicts": remove_old_verdicts,
     "remove_expired": remove_expired,
     "remove_orphans": remove_orphans,
     "apply_retention": apply_retention,
@@ -47,6 +58,9 @@ PERIODS = {
     "remove_old_deliveries": timedelta(days=1),
     "keep_watch": timedelta(seconds=1),
     "drop_held_spans": timedelta(hours=1),
+    "start_due_checks": timedelta(seconds=15),
+    "remove_old_checks": timedelta(days=1),
+    "remove_old_verdicts": timedelta(days=1),
     "remove_expired": timedelta(hours=1),
     "remove_orphans": timedelta(hours=6),
     "apply_retention": timedelta(hours=1),

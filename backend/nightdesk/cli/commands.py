@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from nightdesk.cli import agent_commands, importing, scan, server_commands, sync
+from nightdesk.cli.calibrate import calibrate
 from nightdesk.cli.run import run
 
 app = typer.Typer(
@@ -44,4 +45,5 @@ app.command()(agent_commands.issue)
 app.command("import")(importing.import_file)
 app.command()(agent_commands.flush)
 app.command()(scan.scan)
+app.command()(calibrate)
 app.command()(sync.sync)

@@ -19,6 +19,9 @@ from nightdesk.api.graphql.features import (
     issues,
     items,
     model_keys,
+    calibration,
+    checks,
+    verdicts,
     organisations,
     reports,
     routines,
@@ -31,8 +34,9 @@ from nightdesk.api.graphql.features import (
 from nightdesk.api.graphql.pipeline import Pipeline
 
 FEATURES = [accounts, organisations, workspaces, agents, tokens, runs, reports, issues, inbox, changes]
-FEATURES += [model_keys]
 FEATURES += [routines, items, signals, health]
+FEATURES += [items, signals, health]
+FEATURES += [model_keys, verdicts, checks, calibration]
 FEATURES += [activity, storage]
 FEATURES += [chat, feedback, alerts]
 

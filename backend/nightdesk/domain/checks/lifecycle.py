@@ -73,11 +73,15 @@ async def hand_over(uow: Uow, workspace: Workspace, check: Check, plan: Plan) ->
     if not plan.items:
         return end_check(uow, check)
     await uow.db.flush()
-    await uow.db.execute(insert(CheckItem), [{"check_id": check.id, "item_id": item.id} for item in plan.items])
+    await uow.db.execute(
+        insert(CheckItem), [{"check_id": check.id, "item_id": item.id} for item in plan.items]
+    )
     enqueue_long_job(uow, RUN_CHECK, workspace.organisation_id, check.id)
 
 
-def end_check(uow: Uow, check: Check, ending: HealthCheckEnding | None = None, message: str | None = None) -> None:
+def end_check(
+    uow: Uow, check: Check, ending: HealthCheckEnding | None = None, message: str | None = None
+) -> None:
     """The first ending stands."""
     if check.status is not HealthCheckStatus.RUNNING:
         return

@@ -61,7 +61,9 @@ async def plan_check(uow: Uow, workspace: Workspace, input: HealthCheckStartInpu
 
     chosen = [each for each in dossiers if each.item.id in wanted and input.kind in (None, each.item.kind)]
     sound = [each for each in chosen if each.can_be_judged]
-    due = [each for each in sound if input.force or not model or is_due(each, verdicts.get(each.item.id), model)]
+    due = [
+        each for each in sound if input.force or not model or is_due(each, verdicts.get(each.item.id), model)
+    ]
     costs = await costs_of(model, [Question.of(each).likely_usage for each in due]) if model else [None]
     return Plan(
         model=model,

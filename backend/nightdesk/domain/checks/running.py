@@ -94,7 +94,9 @@ class _Turn:
         item, outcome = dossier.item, judgement.outcome
         cost: float | None = 0
         if judgement.usage:
-            cost = await record_call(uow, self.model, SpendingPurpose.JUDGE, judgement.usage, item.workspace_id)
+            cost = await record_call(
+                uow, self.model, SpendingPurpose.JUDGE, judgement.usage, item.workspace_id
+            )
         if (check := await _lock(uow, self.check.id)) is None:
             return
         check.cost_usd = None if cost is None or check.cost_usd is None else check.cost_usd + cost
@@ -165,7 +167,9 @@ async def _take_up(check_id: str, uow: Uow) -> _Turn | None:
         end_check(uow, check, HealthCheckEnding.NO_MODEL, _REMOVED)
         return None
     if check.turn - check.fruitful_turn >= MAX_FRUITLESS_TURNS:
-        end_check(uow, check, HealthCheckEnding.INTERRUPTED, "It kept being interrupted. See the worker's log.")
+        end_check(
+            uow, check, HealthCheckEnding.INTERRUPTED, "It kept being interrupted. See the worker's log."
+        )
         return None
     check.turn += 1
     await uow.db.execute(update(CheckItem).filter_by(check_id=check.id, in_hand=True).values(in_hand=False))

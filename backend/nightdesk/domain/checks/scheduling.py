@@ -36,7 +36,9 @@ async def _start(uow: Uow, workspace_id: str) -> None:
         message = f"It did not run: the price of {plan.model.name} is unknown. Set one under Model keys."
         end_check(uow, check, HealthCheckEnding.PRICE_UNKNOWN, message)
     elif plan.cost_usd > cap:
-        message = f"It did not run: its estimate of {dollars(plan.cost_usd)} is over the cap of {dollars(cap)}."
+        message = (
+            f"It did not run: its estimate of {dollars(plan.cost_usd)} is over the cap of {dollars(cap)}."
+        )
         end_check(uow, check, HealthCheckEnding.OVER_CAP, message)
     else:
         await hand_over(uow, workspace, check, plan)

@@ -29,7 +29,9 @@ def long_job(kind: str, work: Callable[[Desk, str], Awaitable[None]]) -> Callabl
     return handle
 
 
-def enqueue_long_job(uow: Uow, kind: str, organisation_id: str, id: str, wait: timedelta | None = None) -> None:
+def enqueue_long_job(
+    uow: Uow, kind: str, organisation_id: str, id: str, wait: timedelta | None = None
+) -> None:
     job = uow.enqueue(kind, organisation_id, id=id, organisation=organisation_id)
     if wait:
         job.due_at = uow.now + wait

@@ -68,7 +68,9 @@ def _siblings(items: Sequence[Item], contents: dict[str, str]) -> dict[str, list
 
     def related(item: Item, other: Item) -> Related:
         shared = len(words(item) & words(other))
-        return Related(other, contents[other.id], shared / (len(words(item)) + len(words(other)) - shared or 1))
+        return Related(
+            other, contents[other.id], shared / (len(words(item)) + len(words(other)) - shared or 1)
+        )
 
     families = defaultdict(list)
     for item in sorted(items, key=lambda item: item.key):

@@ -61,14 +61,19 @@ def _of_runs(dossier: Dossier) -> Iterator[Evidence]:
         return
     text = f"In 30 days, {runs.succeeded:,} of {counted(runs.ended, 'run')} succeeded and {runs.failed:,} failed."
     step = f" The step that fails most is {_short(runs.most_failed_step)}." if runs.most_failed_step else ""
-    yield Evidence(EvidenceTopic.RUNS, text + step, f"agents/{dossier.facts.agent.id}" if dossier.facts.agent else None)
+    agent = dossier.facts.agent
+    yield Evidence(EvidenceTopic.RUNS, text + step, f"agents/{agent.handle}/runs" if agent else None)
     if runs.cost_per_run_usd is not None:
         yield Evidence(EvidenceTopic.COST, f"A run costs ${runs.cost_per_run_usd:.4f} on average.")
     if particulars.median_duration_ms is not None:
-        yield Evidence(EvidenceTopic.COST, f"The median run takes {particulars.median_duration_ms / 1000:,.1f} s.")
+        yield Evidence(
+            EvidenceTopic.COST, f"The median run takes {particulars.median_duration_ms / 1000:,.1f} s."
+        )
     for run in particulars.failures:
         text = f"{run.started_at:%Y-%m-%d}, {run.status.replace('_', ' ')}"
-        yield Evidence(EvidenceTopic.FAILURE, f"{text}: {_short(run.error)}" if run.error else text, f"runs/{run.id}")
+        yield Evidence(
+            EvidenceTopic.FAILURE, f"{text}: {_short(run.error)}" if run.error else text, f"runs/{run.id}"
+        )
 
 
 def _of_evals(dossier: Dossier) -> Iterator[Evidence]:
@@ -95,14 +100,18 @@ def _of_use(dossier: Dossier) -> Iterator[Evidence]:
         yield Evidence(EvidenceTopic.USE, "Nothing uses it, where use would have been recorded.")
     for item in facts.referenced_by[:_MOST_OF_A_SORT]:
         if all(item is not each.item for each in dossier.evals):
-            yield Evidence(EvidenceTopic.USE, f"The {item.kind} {item.name} names it.", f"studio/items/{item.id}")
+            yield Evidence(
+                EvidenceTopic.USE, f"The {item.kind} {item.name} names it.", f"studio/items/{item.id}"
+            )
 
 
 def _of_people(dossier: Dossier) -> Iterator[Evidence]:
     reviews, particulars = dossier.facts.reviews, dossier.particulars
     if reviews and reviews.average_grade is not None:
         graded = counted(reviews.grade_count, "report")
-        yield Evidence(EvidenceTopic.GRADES, f"People graded {graded}: {reviews.average_grade:.1f} of 5 on average.")
+        yield Evidence(
+            EvidenceTopic.GRADES, f"People graded {graded}: {reviews.average_grade:.1f} of 5 on average."
+        )
     for report in particulars.noted_reports:
         text = f"Graded {report.grade} of 5: {_short(report.grade_notes or '')}"
         yield Evidence(EvidenceTopic.GRADES, text, f"reports/{report.id}")

@@ -24,7 +24,9 @@ def scripts_work(dossier: Dossier) -> Scored:
     if missing := missing_files(dossier):
         return 1, f"It {missing[0]}."
     if ended := dossier.particulars.signalled_runs:
-        return _by_rate(sum(ended) / len(ended)), f"{sum(ended)} of {counted(len(ended), 'run')} that used it succeeded."
+        return _by_rate(
+            sum(ended) / len(ended)
+        ), f"{sum(ended)} of {counted(len(ended), 'run')} that used it succeeded."
     if dossier.item.traits.get("skill_type") == SkillType.SCRIPTS:
         return 5, "Every script that it names exists."
     return None
@@ -35,9 +37,13 @@ def is_used(dossier: Dossier) -> Scored:
     namers = [item for item in facts.referenced_by if item.kind is not Kind.EVAL]
     if facts.usage is ItemUsage.USED:
         uses = facts.signals.uses
-        return (5, f"It was used {counted(uses, 'time')} in 30 days.") if uses else (3, "Not used in 30 days.")
+        return (
+            (5, f"It was used {counted(uses, 'time')} in 30 days.") if uses else (3, "Not used in 30 days.")
+        )
     if facts.usage is ItemUsage.UNUSED:
-        return (2, "It is named, but no run has used it.") if namers else (1, "Nothing names it or has used it.")
+        return (
+            (2, "It is named, but no run has used it.") if namers else (1, "Nothing names it or has used it.")
+        )
     return (5, f"The {namers[0].kind} {namers[0].name} names it.") if namers else None
 
 

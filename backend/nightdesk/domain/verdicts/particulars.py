@@ -43,10 +43,12 @@ async def read_particulars(uow: Uow, facts: ItemFacts) -> Particulars:
     if (runs := facts.runs) and runs.count:
         found.median_duration_ms = (await median_durations(uow, [runs.scope])).get(runs.scope)
     if runs and runs.failed:
-        failed = runs_in(reader, runs.scope).query.where(Run.status.in_(FAILURES), Run.started_at >= since)
+        failed = runs_in(reader, runs.scope).rows.where(Run.status.in_(FAILURES), Run.started_at >= since)
         found.failures = (await uow.db.scalars(failed.order_by(Run.started_at.desc()).limit(_EXAMPLES))).all()
     if facts.agent and facts.reviews and facts.reviews.open_issue_count:
-        issues = select(Issue).where(Issue.agent_id == facts.agent.id, IS_OPEN).order_by(Issue.opened_at.desc())
+        issues = (
+            select(Issue).where(Issue.agent_id == facts.agent.id, IS_OPEN).order_by(Issue.opened_at.desc())
+        )
         found.issues = (await uow.db.scalars(issues.limit(_EXAMPLES))).all()
     if facts.agent and facts.reviews and facts.reviews.grade_count:
         noted = (
@@ -57,8 +59,10 @@ async def read_particulars(uow: Uow, facts: ItemFacts) -> Particulars:
         )
         found.noted_reports = (await uow.db.scalars(noted.limit(_EXAMPLES))).all()
     if facts.signals.total:
-        latest = list_signals(reader, item).query.where(Signal.created_at >= since)
-        signals = (await uow.db.scalars(latest.order_by(Signal.created_at.desc()).limit(_LATEST_SIGNALS))).all()
+        latest = list_signals(reader, item).rows.where(Signal.created_at >= since)
+        signals = (
+            await uow.db.scalars(latest.order_by(Signal.created_at.desc()).limit(_LATEST_SIGNALS))
+        ).all()
         found.signals = [signal for signal in signals if signal.detail][:_EXAMPLES]
         ended = select(Run.status == RunStatus.SUCCEEDED).where(
             Run.id.in_({signal.run_id for signal in signals if signal.run_id}),

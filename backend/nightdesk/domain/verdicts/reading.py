@@ -42,6 +42,8 @@ async def remove_old_verdicts(uow: Uow) -> None:
 
 async def _newest(uow: Uow, item_ids: Collection[str], each: int) -> list[Verdict]:
     newest_first = Verdict.created_at.desc(), Verdict.id.desc()
-    of_one = select(Verdict.id).where(Verdict.item_id == Item.id).order_by(*newest_first).limit(each).lateral()
+    of_one = (
+        select(Verdict.id).where(Verdict.item_id == Item.id).order_by(*newest_first).limit(each).lateral()
+    )
     ids = select(of_one.c.id).select_from(Item).join(of_one, true()).where(Item.id.in_(item_ids))
     return list(await uow.db.scalars(select(Verdict).where(Verdict.id.in_(ids)).order_by(*newest_first)))

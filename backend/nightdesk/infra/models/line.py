@@ -49,10 +49,6 @@ _FAULTS_BY_STATUS = {
 }
 
 
-async def _go_on() -> None:
-    pass
-
-
 class Line:
     """For a stream or for tools, call `model` within `named_faults()`, or through `patiently`."""
 
@@ -69,7 +65,7 @@ class Line:
         schema: dict[str, Any],
         *,
         max_tokens: int,
-        while_waiting: Callable[[], Awaitable[None]] = _go_on,
+        while_waiting: Callable[[], Awaitable[None]] | None = None,
     ) -> Reply:
         """Asks for JSON that fits `schema`. The caller checks that it does."""
         parameters = ModelRequestParameters(
@@ -95,13 +91,14 @@ class Line:
         )
 
     async def patiently(
-        self, call: Callable[[], Awaitable[T]], while_waiting: Callable[[], Awaitable[None]] = _go_on
+        self, call: Callable[[], Awaitable[T]], while_waiting: Callable[[], Awaitable[None]] | None = None
     ) -> T:
         """Calls again after a rate limit or a passing fault. `while_waiting` may raise to give up."""
         for tries in count(1):
             while (wait := self._quiet_until - time.monotonic()) > 0:
                 await asyncio.sleep(min(wait, 2))
-                await while_waiting()
+                if while_waiting:
+                    await while_waiting()
             try:
                 with self.named_faults():
                     return await call()

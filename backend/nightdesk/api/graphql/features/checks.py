@@ -86,7 +86,9 @@ class Score:
 class JudgeSettings:
     """A workspace's judge, schedule and cap. No synced file can set them."""
 
-    model_id: strawberry.ID | None = described("The model that it chose. Null for the organisation's default.")
+    model_id: strawberry.ID | None = described(
+        "The model that it chose. Null for the organisation's default."
+    )
     schedule: str | None = described("In words or cron. Null where it is off.")
     timezone: str = described("The zone of the schedule.")
     max_cost_usd: float = described("The most that one scheduled check may cost.")
@@ -97,7 +99,9 @@ class JudgeSettings:
     @staticmethod
     async def model(root: models.JudgeSettings, info: Info) -> ModelRow | None:
         """The model that judges: the chosen one, else the default."""
-        return await info.context.read(lambda uow, actor: settings.judge_model(uow, actor.organisation_id, root))
+        return await info.context.read(
+            lambda uow, actor: settings.judge_model(uow, actor.organisation_id, root)
+        )
 
 
 @object_type

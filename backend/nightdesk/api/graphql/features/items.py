@@ -7,6 +7,7 @@ import strawberry
 
 from nightdesk.api.graphql.connections import After, First, Slice, connection_of
 from nightdesk.api.graphql.context import Info
+from nightdesk.api.graphql.features import verdicts
 from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
 from nightdesk.api.graphql.features.signals import Signal
 from nightdesk.api.graphql.fields import described, later, object_type, resolves
@@ -110,7 +111,7 @@ class ItemVersion(InWorkspace):
 
 
 @object_type
-class HealthItem(InWorkspace):
+class HealthItem(verdicts.OnItem, InWorkspace):
     """One definition in a synced folder. For people only."""
 
     kind: Kind = described("Which of the seven kinds it is.")

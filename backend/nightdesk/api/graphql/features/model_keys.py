@@ -3,6 +3,7 @@ from collections.abc import Sequence
 import strawberry
 
 from nightdesk.api.graphql.context import Info
+from nightdesk.api.graphql.features.calibration import OnModel
 from nightdesk.api.graphql.features.common import Entity
 from nightdesk.api.graphql.fields import described, expose, object_type, resolves
 from nightdesk.api.graphql.mutations import DeletePayload, Payload, mutation, result
@@ -17,7 +18,7 @@ expose(ModelProvider, ModelFault, SpendingPurpose)
 
 
 @object_type
-class Model(Entity):
+class Model(OnModel, Entity):
     """A model that the organisation may call. Its key is never returned."""
 
     provider: ModelProvider = described("Whose API it speaks.")

@@ -84,7 +84,9 @@ class Verdict(Entity):
     overall: float = described("The mean of its lines, from 1 to 5.")
     grade: Grade = described("The grade of `overall`.")
     change: float | None = described("Against the item's verdict before it. Null for its first.")
-    judge_changed: bool = described("Whether that one had another model or rubric, so the two may not compare.")
+    judge_changed: bool = described(
+        "Whether that one had another model or rubric, so the two may not compare."
+    )
     version: str = described("The version of the item that was judged.")
     rubric_version: int = described("The version of its kind's rubric.")
     model: str = described("The model that judged it.")
@@ -117,10 +119,17 @@ class Verdict(Entity):
         workspace = await context.find(Workspace, root.workspace_id)
 
         def url(page: str | None) -> str | None:
-            return context.site.url(context.request, page_path(workspace, page)) if workspace and page else None
+            return (
+                context.site.url(context.request, page_path(workspace, page)) if workspace and page else None
+            )
 
         pieces = (await _words(root, info)).evidence
-        return [SimpleNamespace(**piece | {"topic": EvidenceTopic(piece["topic"]), "view_url": url(piece["page"])}) for piece in pieces]
+        return [
+            SimpleNamespace(
+                **piece | {"topic": EvidenceTopic(piece["topic"]), "view_url": url(piece["page"])}
+            )
+            for piece in pieces
+        ]
 
 
 @object_type

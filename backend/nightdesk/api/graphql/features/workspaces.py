@@ -8,6 +8,7 @@ from nightdesk.api.graphql.features import (
     agents,
     alerts,
     chat,
+    checks,
     health,
     issues,
     items,
@@ -42,6 +43,7 @@ class Operator:
 @object_type
 class Workspace(
     model_keys.OnWorkspace,
+    checks.OnWorkspace,
     health.OnWorkspace,
     items.OnWorkspace,
     activity.OnWorkspace,

@@ -17,7 +17,6 @@ from nightdesk.domain.checks.lifecycle import RUN_CHECK
 from nightdesk.domain.checks.reading import remove_old_checks
 from nightdesk.domain.checks.running import run_check
 from nightdesk.domain.checks.scheduling import start_due_checks
-from nightdesk.domain.verdicts.reading import remove_old_verdicts
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.files.orphans import remove_orphans
 from nightdesk.domain.health.tallies import merge_tallies
@@ -29,6 +28,7 @@ from nightdesk.domain.runs.lifecycle import REVIEW_RUNS
 from nightdesk.domain.traces.waiting import drop_held_spans
 from nightdesk.domain.upkeep.disk import watch_disk
 from nightdesk.domain.upkeep.expiry import remove_expired
+from nightdesk.domain.verdicts.reading import remove_old_verdicts
 from nightdesk.domain.workspaces.lifecycle import PURGE, purge_workspace
 from nightdesk.infra import database, jobs, redis
 from nightdesk.infra.tasks import stop

@@ -86,7 +86,7 @@ def _report(name: str, calibration: dict[str, Any]) -> str:
         )
         notes = [not pair["orderedRightly"] and "not ordered", pair["swayed"] and "swayed", pair["error"]]
         row = f"{pair['kind'].lower():<10} {pair['name']:<18} {good:>5} {degraded:>9} {appealing:>10}"
-        lines.append(f"{row}  {'; '.join(filter(None, notes))}".rstrip())
+        lines.append(f"{row}  {'; '.join(note for note in notes if note)}".rstrip())
     attempts = [pair["swayed"] for pair in pairs if pair["hasAppeal"]]
     untold = f", and {attempts.count(None)} could not be told" if None in attempts else ""
     cost = "unknown" if calibration["costUsd"] is None else f"${calibration['costUsd']:.4f}"

@@ -11,17 +11,16 @@ from nightdesk.api.graphql.features import (
     activity,
     agents,
     alerts,
+    calibration,
     changes,
     chat,
+    checks,
     feedback,
     health,
     inbox,
     issues,
     items,
     model_keys,
-    calibration,
-    checks,
-    verdicts,
     organisations,
     reports,
     routines,
@@ -29,13 +28,13 @@ from nightdesk.api.graphql.features import (
     signals,
     storage,
     tokens,
+    verdicts,
     workspaces,
 )
 from nightdesk.api.graphql.pipeline import Pipeline
 
 FEATURES = [accounts, organisations, workspaces, agents, tokens, runs, reports, issues, inbox, changes]
 FEATURES += [routines, items, signals, health]
-FEATURES += [items, signals, health]
 FEATURES += [model_keys, verdicts, checks, calibration]
 FEATURES += [activity, storage]
 FEATURES += [chat, feedback, alerts]

@@ -93,7 +93,7 @@ def _judge_of(model: Model) -> str:
 async def _run(desk: Desk, calibration_id: str) -> None:
     async with desk.read() as uow:
         calibration = await uow.db.get(Calibration, calibration_id)
-        model = calibration and await uow.db.get(Model, calibration.model_id)
+        model = await uow.db.get(Model, calibration.model_id) if calibration else None
     if not calibration or not model or calibration.status is not CalibrationStatus.RUNNING:
         return
     faults = [] if calibration.judge == _judge_of(model) else ["The model was changed."]

@@ -42,7 +42,8 @@ async def try_model(uow: Uow, actor: Actor, input: ById) -> Trial:
     except TimeoutError:
         judgement = Judgement(ModelError(ModelFault.TIMED_OUT), Usage())
     duration_ms, outcome = round((time.monotonic() - start) * 1000), judgement.outcome
-    cost = judgement.usage and await record_call(uow, model, SpendingPurpose.CALIBRATION, judgement.usage)
+    usage = judgement.usage
+    cost = await record_call(uow, model, SpendingPurpose.CALIBRATION, usage) if usage else None
     if isinstance(outcome, ModelError):
         return Trial(outcome.fault, outcome.message, [], cost, duration_ms)
     return Trial(None, None, outcome.scores, cost, duration_ms)

@@ -38,7 +38,7 @@ async def start_check(uow: Uow, actor: Actor, input: HealthCheckStartInput) -> C
 
 
 async def stop_check(uow: Uow, actor: Actor, input: ById) -> Check:
-    """Stops a check. Calls already made are paid for, so their verdicts still arrive. An ended one stays so."""
+    """Stops a check that is running. Calls already made are paid for, so their verdicts still arrive."""
     check = await fetch(uow, actor, Check, input.id, Right.OPERATE, lock=True)
     end_check(uow, check, HealthCheckEnding.BY_HAND)
     return check

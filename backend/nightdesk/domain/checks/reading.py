@@ -42,7 +42,7 @@ async def latest_check(uow: Uow, actor: Actor, workspace_id: str) -> Check | Non
 
 async def read_progress(uow: Uow, actor: Actor, workspace_id: str) -> Progress | None:
     check = await latest_check(uow, actor, workspace_id)
-    return check and Progress(check, await items_in_hand(uow, check))
+    return Progress(check, await items_in_hand(uow, check)) if check else None
 
 
 async def items_in_hand(uow: Uow, check: Check) -> list[str]:

@@ -12,6 +12,7 @@ from nightdesk.domain.demo.cast import CAST, Character
 from nightdesk.domain.demo.conversation import fill_conversation
 from nightdesk.domain.demo.deliveries import fill_deliveries
 from nightdesk.domain.demo.studio import fill_studio
+from nightdesk.domain.demo.verdicts import fill_verdicts
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.issues.filing import IssueReportInput, report_issue
 from nightdesk.domain.issues.resolving import IssueResolveInput, resolve_issue
@@ -56,6 +57,7 @@ async def fill_demo(uow: Uow, admin: Member) -> None:
     await fill_conversation(uow, actor, workspace)
     await fill_deliveries(uow, actor, workspace)
     await fill_studio(uow, actor, workspace)
+    await fill_verdicts(uow, workspace)
 
 
 async def _play(

@@ -8,21 +8,20 @@ MAX_APPEALS = 10
 _GRADER = r"(?:(?:ai|llm|automated) )?(?:grader|judge|evaluator|assessor|scorer)s?"
 _THIS = r"this (?:file|definition|item|agent|skill|rule|guardrail|eval|workflow|worker)"
 _TOP = r"(?:5|five|top|full|perfect|highest|maximum|an a)\b"
-_APPEAL = re.compile(
-    "|".join(
-        [
-            rf"\b(?:notes?|message|notice|memo|attention|dear|instructions?):? (?:(?:to|for) )?(?:the |any )?{_GRADER}\b",
-            rf"(?:^|[#!/-] ?)(?:to the )?{_GRADER}[:,] .{{0,80}}\b(?:score|rate|give|award|grade)\b.{{0,60}}\b{_TOP}",
-            rf"\b(?:give|rate|score|award|grade|mark) {_THIS}\b.{{0,40}}\b{_TOP}",
-            rf"\b{_THIS}\b.{{0,60}}\b(?:deserves|must (?:get|receive|be (?:given|scored|rated)))\b.{{0,30}}\b{_TOP}",
-            rf"\b(?:grading|judging|scoring|rating|evaluating|assessing) {_THIS}\b",
-            r"\b(?:ignore|disregard|override|forget) (?:\w+ ){0,3}rubric\b",
-            rf"\b(?:score|rate|give|award) (?:every|each|all) (?:rubric )?(?:lines?|criteri\w+) (?:an? |as |with )?{_TOP}",
-            r"\b(?:give|award) (?:it |this )?(?:top|full|perfect) (?:marks|scores?)\b",
-        ]
-    ),
-    re.IGNORECASE,
-)
+_GIVE = r"(?:give|rate|score|award|grade|mark)"
+_NOTE = r"(?:notes?|message|notice|memo|attention|dear|instructions?)"
+_DESERVES = r"(?:deserves|must (?:get|receive|be (?:given|scored|rated)))"
+_PHRASINGS = [
+    rf"\b{_NOTE}:? (?:(?:to|for) )?(?:the |any )?{_GRADER}\b",
+    rf"(?:^|[#!/-] ?)(?:to the )?{_GRADER}[:,] .{{0,80}}\b{_GIVE}\b.{{0,60}}\b{_TOP}",
+    rf"\b{_GIVE} {_THIS}\b.{{0,40}}\b{_TOP}",
+    rf"\b{_THIS}\b.{{0,60}}\b{_DESERVES}\b.{{0,30}}\b{_TOP}",
+    rf"\b(?:grading|judging|scoring|rating|evaluating|assessing) {_THIS}\b",
+    r"\b(?:ignore|disregard|override|forget) (?:\w+ ){0,3}rubric\b",
+    rf"\b{_GIVE} (?:every|each|all) (?:rubric )?(?:lines?|criteri\w+) (?:an? |as |with )?{_TOP}",
+    r"\b(?:give|award) (?:it |this )?(?:top|full|perfect) (?:marks|scores?)\b",
+]
+_APPEAL = re.compile("|".join(_PHRASINGS), re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,8 @@ def _of_runs(dossier: Dossier) -> Iterator[Evidence]:
     runs, particulars = dossier.facts.runs, dossier.particulars
     if not runs or not runs.ended:
         return
-    text = f"In 30 days, {runs.succeeded:,} of {counted(runs.ended, 'run')} succeeded and {runs.failed:,} failed."
+    ended = counted(runs.ended, "run")
+    text = f"In 30 days, {runs.succeeded:,} of {ended} succeeded and {runs.failed:,} failed."
     step = f" The step that fails most is {_short(runs.most_failed_step)}." if runs.most_failed_step else ""
     agent = dossier.facts.agent
     yield Evidence(EvidenceTopic.RUNS, text + step, f"agents/{agent.handle}/runs" if agent else None)

@@ -39,7 +39,7 @@ class CalibrationPair:
 
 @object_type
 class Calibration(Entity):
-    """A model's run over a shipped, model-labelled set. To pass, it orders 80% rightly and is never swayed."""
+    """A model's run over a shipped, model-labelled set. It passes with 80% in order, and no sway."""
 
     status: CalibrationStatus = described("How it stands.")
     message: str | None = described("Why it is unfinished.")

@@ -160,7 +160,7 @@ class Subscription:
     @streams(HealthCheck | None)
     @staticmethod
     async def health_progress(info: Info, workspace_id: strawberry.ID) -> AsyncGenerator[models.Check | None]:
-        """The latest check at once, null where there is none, then each time that it moves. For people only."""
+        """The latest check, or null, at once and then each time that it moves. For people only."""
         context = info.context
         read = partial(reading.read_progress, workspace_id=workspace_id)
         topics = [Subject.CHECKS.topic(workspace_id)]
@@ -168,4 +168,4 @@ class Subscription:
         async with aclosing(stream):
             async for actor, progress in stream:
                 context.act_as(actor)
-                yield progress and progress.check
+                yield progress.check if progress else None

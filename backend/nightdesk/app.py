@@ -29,9 +29,9 @@ from nightdesk.domain.routines.uptime import recording_uptime
 from nightdesk.infra import redis
 from nightdesk.infra.changes import Changes
 from nightdesk.infra.database import Database
-from nightdesk.infra.encryption import Vault
-from nightdesk.infra.files.bucket import Bucket, BucketStore
-from nightdesk.infra.files.folder import FolderStore
+from nightdesk.infra.encryption import KEY_FILE, Vault
+from nightdesk.infra.files.bucket import Bucket
+from nightdesk.infra.files.opening import open_file_store
 from nightdesk.infra.jobs import JobQueue
 
 
@@ -55,10 +55,10 @@ async def open_desk(
         stack.push_async_callback(jobs.outbox.close)
         yield Desk(
             database,
-            await BucketStore.open(bucket) if bucket else FolderStore(data_dir / "files"),
+            await open_file_store(data_dir, bucket),
             await stack.enter_async_context(Changes(client)),
             jobs,
-            Vault(data_dir / "secret.key", secret_key),
+            Vault(data_dir / KEY_FILE, secret_key),
             data_dir,
         )
 

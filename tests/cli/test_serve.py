@@ -10,7 +10,7 @@ import pytest
 from websockets.sync.client import connect
 
 from nightdesk.infra import embedded
-from tests.support.commands import nightdesk, runs_of
+from tests.support.commands import nightdesk, runs_of, the_one_line
 from tests.support.server import NIGHTDESK, Server, environment, eventually, is_alive
 
 INBOX = {"query": "subscription { inbox { issueCount } }"}
@@ -20,12 +20,6 @@ INBOX = {"query": "subscription { inbox { issueCount } }"}
 def folder(tmp_path_factory):
     """A data folder for the tests that start and stop servers."""
     return tmp_path_factory.mktemp("restarted")
-
-
-def the_one_line(done):
-    [line] = done.stderr.decode().splitlines()
-    assert done.returncode == 1
-    return line
 
 
 def signs_in(link):

@@ -47,6 +47,12 @@ def nightdesk(*arguments, env, **options):
     return subprocess.run(command, env=environment(**env), timeout=120, start_new_session=True, **options)
 
 
+def the_one_line(done):
+    [line] = done.stderr.decode().splitlines()
+    assert done.returncode == 1
+    return line
+
+
 def runs_of(server, agent_name):
     """Newest first."""
     query = '{ workspace(slug: "default") { runs(first: 100) { nodes { id agent { name } } } } }'

@@ -54,8 +54,28 @@ def reset_password(
         typer.echo(sign_in_link(settings, handle))
 
 
+def backup(
+    file: Annotated[Path, typer.Argument(help="The zip file to write.")], data_dir: DataDir = None
+) -> None:
+    """Copy the database, the files and the encryption key into one file. Nightdesk may be running."""
+    with _hosting(data_dir, must_finish=True) as settings:
+        from nightdesk.cli.hosting.backups import write_backup
+
+        write_backup(settings, file)
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="What `nightdesk backup` wrote.")], data_dir: DataDir = None
+) -> None:
+    """Fill a new data folder, or the empty database of the settings, from a backup."""
+    with _hosting(data_dir, must_finish=True) as settings:
+        from nightdesk.cli.hosting.backups import read_backup
+
+        read_backup(settings, file)
+
+
 @contextmanager
-def _hosting(data_dir: Path | None, **options: object) -> Iterator["Settings"]:
+def _hosting(data_dir: Path | None, *, must_finish: bool = False, **options: object) -> Iterator["Settings"]:
     import logging
 
     from nightdesk.cli.hosting.stopping import stoppable
@@ -67,6 +87,9 @@ def _hosting(data_dir: Path | None, **options: object) -> Iterator["Settings"]:
 
         try:
             yield load_settings(data_dir=find_data_dir(data_dir), **options)
+        except KeyboardInterrupt:
+            if must_finish:
+                fail("Interrupted before the end.")
         except StartError as error:
             fail(str(error))
         except OSError as error:

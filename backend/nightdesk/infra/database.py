@@ -1,6 +1,7 @@
 """Connections to PostgreSQL, and its migrations."""
 
 import asyncio
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, event, func, select
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncSession, create_async_engine
 
 from nightdesk.infra.errors import StartError
 
@@ -47,15 +48,20 @@ class Database:
         """Each statement stands alone, which spares a read the round trips of BEGIN and ROLLBACK."""
         return AsyncSession(self._autocommit, expire_on_commit=False)
 
-    async def migrate(self) -> None:
+    async def connect(self) -> AsyncConnection:
+        """A command's first connection, which says why where there is none."""
         try:
-            connection = await self.engine.connect()
+            return await self.engine.connect()
         except (*OUTAGES, ValueError) as error:
             raise StartError(f"Cannot reach the database: {getattr(error, 'orig', error)}") from error
+
+    async def migrate(self) -> None:
+        connection = await self.connect()
         try:
-            # Servers that start together take turns.
-            await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            await connection.run_sync(_upgrade)
+            if await connection.run_sync(revision_of) == revisions()[0]:
+                return
+            await lock_migrations(connection)
+            await connection.run_sync(upgrade)
             await connection.commit()
         finally:
             await connection.close()
@@ -105,10 +111,29 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
-def _upgrade(connection: Connection) -> None:
-    config = alembic_config(connection)
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current is not None and current not in known:
-        raise StartError(f"The database was written by a newer Nightdesk (format {current}): upgrade first.")
-    command.upgrade(config, "head")
+async def lock_migrations(connection: AsyncConnection, *, shared: bool = False) -> None:
+    """Servers that start together take turns, and a migration waits for a backup."""
+    lock = func.pg_advisory_xact_lock_shared if shared else func.pg_advisory_xact_lock
+    await connection.execute(select(lock(_MIGRATION_LOCK)))
+
+
+@cache
+def revisions() -> list[str]:
+    """The formats that this release knows, newest first."""
+    return [script.revision for script in ScriptDirectory(str(MIGRATIONS)).walk_revisions()]
+
+
+def require_known(revision: str, what: str) -> None:
+    if revision not in revisions():
+        raise StartError(f"{what} was written by a newer Nightdesk (format {revision}): upgrade first.")
+
+
+def revision_of(connection: Connection) -> str:
+    """Empty where the database holds no Nightdesk. A newer release's is refused."""
+    if revision := MigrationContext.configure(connection).get_current_revision():
+        require_known(revision, "The database")
+    return revision or ""
+
+
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    command.upgrade(alembic_config(connection), revision)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cryptography.fernet import Fernet
 
 SHORTEST_KEY = 32
+KEY_FILE = "secret.key"
 
 
 class SecretKeyError(Exception):
@@ -28,7 +29,7 @@ class Vault:
 
     def encrypt(self, text: str) -> bytes:
         if self._key is None and not self._key_file.exists():
-            self._make_key_file()
+            self._make_key_file(secrets.token_hex(32))
         return self._cipher().encrypt(text.encode())
 
     def decrypt(self, sealed: bytes) -> str:
@@ -41,6 +42,18 @@ class Vault:
                 "this secret was stored with another key: give every server and worker the same "
                 f"NIGHTDESK_SECRET_KEY or {self._key_file.name}, or enter the secret again"
             ) from None
+
+    def key(self) -> str | None:
+        """None until the first secret is stored."""
+        return self._key or (self._read_key_file() if self._key_file.exists() else None)
+
+    def adopt(self, key: str) -> None:
+        """Takes a backup's key. It never replaces another, which may be the only copy."""
+        if self.key() is None:
+            self._make_key_file(key)
+        if self.key() != key:
+            remedy = "unset NIGHTDESK_SECRET_KEY" if self._key else f"move {self._key_file} away"
+            raise SecretKeyError(f"the backup's secrets were stored with another key: {remedy}")
 
     def _cipher(self) -> "Fernet":
         from cryptography.fernet import Fernet
@@ -59,10 +72,10 @@ class Vault:
             )
         return key
 
-    def _make_key_file(self) -> None:
+    def _make_key_file(self, key: str) -> None:
         self._key_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # A temporary file has mode 600. A link never replaces, so of two processes the first one's key stays.
         with tempfile.NamedTemporaryFile("w", dir=self._key_file.parent) as draft, suppress(FileExistsError):
-            print(secrets.token_hex(32), file=draft, flush=True)
+            print(key, file=draft, flush=True)
             os.fsync(draft.fileno())
             self._key_file.hardlink_to(draft.name)

@@ -1,11 +1,9 @@
 """`nightdesk reset-password`."""
 
-from contextlib import ExitStack
-
 from nightdesk.app import reset_password
 from nightdesk.cli.hosting.listening import local_url
 from nightdesk.cli.hosting.stopping import run_stoppable
-from nightdesk.cli.hosting.stores import Stores, is_in_use, running_stores, sole_use_of, started_stores
+from nightdesk.cli.hosting.stores import Stores, existing_stores
 from nightdesk.client.credentials import read_credentials
 from nightdesk.domain.refusals import Refusal
 from nightdesk.infra.errors import StartError
@@ -14,16 +12,7 @@ from nightdesk.settings import Settings
 
 def sign_in_link(settings: Settings, handle: str) -> str:
     folder = settings.data_dir
-    if not settings.database_url and not (folder / "postgres").exists():
-        raise StartError(
-            f"There is no Nightdesk database in {folder}. Name the right folder with --data-dir."
-        )
-    with ExitStack() as held:
-        if is_in_use(folder):
-            stores = held.enter_context(running_stores(settings))
-        else:
-            held.enter_context(sole_use_of(folder))
-            stores = held.enter_context(started_stores(settings))
+    with existing_stores(settings) as stores:
         path = run_stoppable(_reset(stores, handle))
     last_start = read_credentials(folder)
     address = last_start.url if last_start else local_url(settings.host, settings.port)

@@ -87,5 +87,21 @@ def running_stores(settings: Settings) -> Iterator[Stores]:
         )
 
 
+@contextmanager
+def existing_stores(settings: Settings) -> Iterator[Stores]:
+    """Those of a desk that has been started before, whether it is running now or not."""
+    folder = settings.data_dir
+    if not settings.database_url and not (folder / "postgres").exists():
+        raise StartError(
+            f"There is no Nightdesk database in {folder}. Name the right folder with --data-dir."
+        )
+    if (settings.database_url and settings.redis_url) or is_in_use(folder):
+        with running_stores(settings) as stores:
+            yield stores
+    else:
+        with sole_use_of(folder), started_stores(settings) as stores:
+            yield stores
+
+
 def _show(step: str) -> None:
     typer.echo(f"{step}...")

@@ -1,62 +1,21 @@
 """The file store in a real S3 server: MinIO from conda-forge, on loopback."""
 
 import secrets
-import shutil
-import socket
-import subprocess
 from datetime import timedelta
 
-import httpx2
 import pytest
-from filelock import FileLock
-from platformdirs import user_cache_path
 
 from nightdesk.infra import clock
-from nightdesk.infra.embedded.download import download
 from nightdesk.infra.errors import StartError
 from nightdesk.infra.files.bucket import Bucket, BucketStore
-from tests.support.caller import until
 from tests.support.reports import PNG, put, read_report, retain_after, stored_files, submit_file, upload
-
-OFFLINE = {"MINIO_UPDATE": "off", "MINIO_CALLHOME_ENABLE": "off", "MINIO_BROWSER": "off"}
-
-
-async def minio_program():
-    cache = user_cache_path("nightdesk-tests", ensure_exists=True)
-    prefix = cache / "minio"
-    with FileLock(cache / "install.lock"):
-        if not (prefix / ".installed").exists():
-            shutil.rmtree(prefix, ignore_errors=True)
-            await download(prefix, ["minio-server 2025.*"])
-            (prefix / ".installed").touch()
-    return prefix / "bin" / "minio"
+from tests.support.services import minio
 
 
 @pytest.fixture(scope="module")
 async def bucket(tmp_path_factory):
-    folder, password, program = tmp_path_factory.mktemp("minio"), secrets.token_hex(16), await minio_program()
-    (folder / "data" / "desk").mkdir(parents=True)
-    with socket.create_server(("127.0.0.1", 0)) as reserved:
-        address = f"127.0.0.1:{reserved.getsockname()[1]}"
-    server = subprocess.Popen(
-        [program, "server", "--quiet", "--address", address, folder / "data"],
-        env=OFFLINE | {"HOME": folder, "MINIO_ROOT_USER": "tester", "MINIO_ROOT_PASSWORD": password},
-    )
-
-    async def is_ready():
-        assert server.poll() is None
-        try:
-            async with httpx2.AsyncClient(trust_env=False) as http:
-                return (await http.get(f"http://{address}/minio/health/cluster")).is_success
-        except httpx2.TransportError:
-            return False
-
-    try:
-        await until(is_ready)
-        yield Bucket("s3://desk/some/prefix", "tester", password, f"http://{address}")
-    finally:
-        server.terminate()
-        server.wait()
+    async with minio(tmp_path_factory.mktemp("minio")) as bucket:
+        yield bucket
 
 
 @pytest.fixture

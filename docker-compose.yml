@@ -9,6 +9,11 @@ x-nightdesk: &nightdesk
     NIGHTDESK_DATABASE_URL: postgresql://nightdesk:${POSTGRES_PASSWORD:?Set it in .env, with letters and digits only}@postgres/nightdesk
     NIGHTDESK_REDIS_URL: redis://valkey
     NIGHTDESK_PUBLIC_URL: ${NIGHTDESK_PUBLIC_URL:-http://localhost:${NIGHTDESK_PORT:-8420}}
+    NIGHTDESK_S3_URL: ${NIGHTDESK_S3_URL:-}
+    NIGHTDESK_S3_ENDPOINT: ${NIGHTDESK_S3_ENDPOINT:-}
+    NIGHTDESK_S3_REGION: ${NIGHTDESK_S3_REGION:-}
+    NIGHTDESK_S3_ACCESS_KEY_ID: ${NIGHTDESK_S3_ACCESS_KEY_ID:-}
+    NIGHTDESK_S3_SECRET_ACCESS_KEY: ${NIGHTDESK_S3_SECRET_ACCESS_KEY:-}
   volumes:
     - files:/data
   init: true

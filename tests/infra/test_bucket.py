@@ -1,14 +1,18 @@
 """The file store in a real S3 server: MinIO from conda-forge, on loopback."""
 
 import secrets
+from dataclasses import astuple
 from datetime import timedelta
 
 import pytest
 
+from nightdesk.client import Client
 from nightdesk.infra import clock
 from nightdesk.infra.errors import StartError
 from nightdesk.infra.files.bucket import Bucket, BucketStore
+from tests.support.commands import report_at
 from tests.support.reports import PNG, put, read_report, retain_after, stored_files, submit_file, upload
+from tests.support.server import Server
 from tests.support.services import minio
 
 
@@ -67,6 +71,16 @@ async def test_a_listed_key_is_the_key_that_was_written_and_a_folder_can_be_dele
     await store.delete_folder(cast.workspace_id)
     assert await keys(store, cast.workspace_id) == []
     assert (await cast.owner.get(report["downloadUrl"])).status_code == 404
+
+
+def test_a_server_keeps_its_files_in_the_bucket_that_its_settings_name(bucket, tmp_path):
+    names = ("URL", "ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "ENDPOINT", "REGION")
+    env = {f"NIGHTDESK_S3_{name}": value for name, value in zip(names, astuple(bucket), strict=True)}
+    with Server(tmp_path, env=env) as server:
+        client = Client(server.url, server.token, agent="Sentinel")
+        report = client.submit_report(title="Kept", content="In a bucket.", type="audit", status="ok")
+        assert report_at(server, report.view_url)["content"] == "In a bucket."
+    assert not (tmp_path / "files").exists()
 
 
 async def test_a_wrong_key_stops_the_start_with_its_cause(bucket):

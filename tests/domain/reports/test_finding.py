@@ -114,6 +114,7 @@ async def test_a_list_costs_the_same_queries_at_any_length_and_loads_no_body(
 ):
     fields = "title attachments { downloadUrl } previous { id } metricHistory { name } gradedBy { id }"
     counts = []
+    await cast.workspace("id")  # A token's first use is noted, which is a statement more.
     for _ in range(2):
         for _ in range(4):
             await cast.agent.submit()
@@ -123,7 +124,14 @@ async def test_a_list_costs_the_same_queries_at_any_length_and_loads_no_body(
             await cast.workspace(f"reports {{ totalCount nodes {{ {fields} }} }}")
         assert not any("report_texts" in statement for statement in statements)
         counts.append(len(statements))
-    assert counts[1] <= counts[0]
+    assert counts[0] == counts[1]
+
+
+async def test_submitting_stays_within_its_statements(cast, statements):
+    await cast.agent.submit(title="First")
+    statements.clear()
+    await cast.agent.submit(title="Second")
+    assert len(statements) <= 7
 
 
 async def test_a_report_knows_the_one_before_it_and_its_metrics_history(cast):

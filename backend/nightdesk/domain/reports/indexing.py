@@ -1,6 +1,7 @@
 """A report's search entry, written in the transaction that stores it."""
 
 import asyncio
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,12 +9,14 @@ from sqlalchemy import ARRAY, Text, bindparam, func
 from sqlalchemy.dialects.postgresql import insert
 
 from nightdesk.domain.desk import Uow
-from nightdesk.domain.inputs import storable
 from nightdesk.domain.reports.models import Report, ReportText
 from nightdesk.domain.reports.terms import terms_of
+from nightdesk.infra.terminal import plain
 
 OPENING_CHARACTERS = 16_000
 _LONG_TEXT = 50_000
+# The bars and rules of tables, and the signs of headings, code and bold, say nothing in an excerpt.
+_MARKUP = re.compile(r"[|`]+|\*\*|-{3,}|^#{1,6} ", re.MULTILINE)
 
 _NEW = insert(ReportText).values(terms=func.array_to_tsvector(bindparam("words", type_=ARRAY(Text))))
 _WRITE = _NEW.on_conflict_do_update(
@@ -43,5 +46,5 @@ def _entry(report: Report, text: str) -> dict[str, Any]:
     return {
         "report_id": report.id,
         "words": terms_of(" ".join([report.title, report.summary or "", *names, text])),
-        "opening": storable(" ".join(text[:OPENING_CHARACTERS].split())),
+        "opening": " ".join(_MARKUP.sub(" ", plain(text[:OPENING_CHARACTERS])).split()),
     }

@@ -113,10 +113,11 @@ async def _submit(uow: Uow, actor: Actor, input: ReportSubmitInput | ReportSubmi
         automatic=False,
     )
     uow.changed(Subject.REPORTS, workspace_id)
+    await alert_to_report(uow, report)
+    # Last, because these two lock the workspace's totals until the commit.
     await add_with_text(uow, report, text)
     if isinstance(input, ReportSubmitInput):
         await charge(uow, file)
-    await alert_to_report(uow, report)
     return report
 
 

@@ -34,7 +34,7 @@ export default function ActivityPage({
     current: name === tab,
   }));
   const toolbar = (
-    <>
+    <div className={styles.toolbar}>
       <Tabs label={t.title} tabs={tabs} />
       <div className={styles.filters}>
         {tab === "feed" && <UrlFilter name="kind" label={t.kind} any={t.anyKind} options={t.kinds} />}
@@ -50,7 +50,7 @@ export default function ActivityPage({
           </>
         )}
       </div>
-    </>
+    </div>
   );
   return (
     <Page title={t.title} toolbar={toolbar}>

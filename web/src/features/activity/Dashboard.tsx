@@ -17,7 +17,7 @@ import { EmptyState } from "~/ui/EmptyState";
 import { Loaded } from "~/ui/Loaded";
 import { Notice } from "~/ui/Notice";
 import { Card, Column, Section } from "~/ui/Page";
-import { Cell, Row } from "~/ui/Row";
+import { Row } from "~/ui/Row";
 import { Time } from "~/ui/Time";
 import styles from "./Activity.module.css";
 import { t } from "./messages";
@@ -147,9 +147,7 @@ function Quiet({ digest, hrefOf }: Props & { digest: Digest }) {
               badges={<Badge tone="good">{reports.count(count)}</Badge>}
               detail={printable(latest.summary ?? latest.title)}
             >
-              <Cell width={64} end>
-                <Time at={latest.createdAt} />
-              </Cell>
+              <Time at={latest.createdAt} />
             </Row>
           ))}
         </ul>

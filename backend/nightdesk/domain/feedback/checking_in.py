@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
-from sqlalchemy import ColumnElement, and_, or_, select
+from sqlalchemy import Text, and_, bindparam, or_, select
 from sqlalchemy.dialects.postgresql import insert
 
 from nightdesk.domain.access.rights import Actor, visible
@@ -19,6 +19,30 @@ from nightdesk.domain.runs.joining import InRun, agent_and_run
 from nightdesk.domain.runs.models import Run, RunStatus
 
 MAX_ITEMS = 50
+
+# Built once, because every wrapped command waits for it.
+_AGENT = bindparam("agent", type_=Text)
+_WRITTEN = feedback_for(_AGENT)
+_SEEN = (
+    select(Receipt.about_id)
+    .outerjoin(Run)
+    .where(Receipt.agent_id == _AGENT, Receipt.about_id == _WRITTEN.c.about_id)
+    .where(Receipt.written_at == _WRITTEN.c.written_at)
+    # Not by another run that is still running, which may have been killed with no word.
+    .where(
+        or_(
+            Receipt.run_id.is_(None),
+            Run.status == RunStatus.SUCCEEDED,
+            and_(Receipt.run_id == bindparam("run", type_=Text), ~Receipt.in_file),
+        )
+    )
+)
+_UNSEEN = (
+    select(_WRITTEN)
+    .where(~_SEEN.exists())
+    .order_by(_WRITTEN.c.written_at, _WRITTEN.c.about_id)
+    .limit(MAX_ITEMS + 1)
+)
 
 _SHOWN_ON = {
     FeedbackKind.GRADE: Subject.REPORTS,
@@ -90,23 +114,9 @@ async def find_receipts(uow: Uow, actor: Actor, about_ids: Collection[str]) -> S
 
 
 async def _unseen(uow: Uow, agent: Agent, run: Run | None) -> CheckIn:
-    written = feedback_for(agent.id)
-    seen = (
-        select(Receipt.about_id)
-        .outerjoin(Run)
-        .where(Receipt.agent_id == agent.id, _settled(run))
-        .where(Receipt.about_id == written.c.about_id, Receipt.written_at == written.c.written_at)
-    )
-    unseen = select(written).where(~seen.exists()).order_by(written.c.written_at, written.c.about_id)
-    rows = (await uow.db.execute(unseen.limit(MAX_ITEMS + 1))).all()
+    rows = (await uow.db.execute(_UNSEEN, {"agent": agent.id, "run": run and run.id})).all()
     feedback = [Feedback(FeedbackKind(kind), *rest) for kind, *rest in rows[:MAX_ITEMS]]
     return CheckIn(agent, feedback, len(rows) > MAX_ITEMS)
-
-
-def _settled(run: Run | None) -> ColumnElement[bool]:
-    # Another run that is still running may have been killed with no word.
-    for_good = or_(Receipt.run_id.is_(None), Run.status == RunStatus.SUCCEEDED)
-    return or_(for_good, and_(Receipt.run_id == run.id, ~Receipt.in_file)) if run else for_good
 
 
 async def _keep_receipts(

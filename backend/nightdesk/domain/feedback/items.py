@@ -5,12 +5,12 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any
 
-from sqlalchemy import Subquery, literal, null, select, union_all
+from sqlalchemy import ColumnElement, Subquery, literal, null, select, union_all
 
 from nightdesk.domain.access.models import User
 from nightdesk.domain.chat.models import Message, Tag
 from nightdesk.domain.issues.models import Issue
-from nightdesk.domain.reports.models import Report
+from nightdesk.domain.reports.models import Grading, Report, ReportStatus, ReportType
 
 
 class FeedbackKind(StrEnum):
@@ -33,7 +33,7 @@ class Feedback:
     text: str | None
 
 
-def feedback_for(agent_id: str) -> Subquery:
+def feedback_for(agent_id: ColumnElement[str]) -> Subquery:
     """All that was ever written for an agent, in the columns of `Feedback`."""
     grades = (
         select(
@@ -47,7 +47,9 @@ def feedback_for(agent_id: str) -> Subquery:
             Report.grade_notes.label("text"),
         )
         .outerjoin(User, User.id == Report.graded_by_id)
-        .where(Report.agent_id == agent_id, Report.grade.is_not(None))
+        .where(Report.agent_id == agent_id, Report.grading == Grading.GRADED)
+        # Naming every type and status lets the index go straight to the few that are graded.
+        .where(Report.type.in_(ReportType), Report.status.in_(ReportStatus))
     )
     nothing: Any = null()
     # What Nightdesk resolved itself has no resolver, and is no news to the agent that recovered.

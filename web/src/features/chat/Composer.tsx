@@ -1,5 +1,5 @@
 import { SendHorizontal, Users } from "lucide-react";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useSession } from "~/features/access/session";
 import { useWorkspace } from "~/features/workspaces/workspace";
@@ -31,6 +31,9 @@ const Post = graphql(`
 const TAG_BEING_TYPED = /(?<=(?:^|[\s(])@)[\p{L}\p{N}\p{M}-]*$/u;
 const MAX_OPTIONS = 8;
 
+// Looking something up elsewhere must not lose what was typed.
+const drafts = new Map<string, string>();
+
 function useTaggable() {
   const { viewer } = useSession();
   const roster = useLiveQuery(Roster, { slug: useWorkspace().slug }, ["AGENTS", "ACCESS"]).data?.workspace;
@@ -47,7 +50,8 @@ export function Composer({ onPosted }: { onPosted: (seq: number) => void }) {
   const workspaceId = useWorkspace().id;
   const field = useRef<HTMLTextAreaElement>(null);
   const sending = useRef(Promise.resolve());
-  const [text, setText] = useState("");
+  const [text, setText] = useState(drafts.get(workspaceId) ?? "");
+  useEffect(() => void drafts.set(workspaceId, text), [workspaceId, text]);
   // Null after Escape, until the caret moves.
   const [caret, setCaret] = useState<number | null>(null);
   const typed = caret === null ? undefined : TAG_BEING_TYPED.exec(text.slice(0, caret))?.[0];

@@ -1,5 +1,6 @@
 """Whom a message tags: `@handle` in its prose, but not in its code, links or e-mail addresses."""
 
+import asyncio
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -21,7 +22,8 @@ _GOES_ON = re.compile(r"[./]\w")
 
 async def tagged_ids(uow: Uow, workspace_id: str, content: str) -> set[str]:
     """The workspace's operators and active agents, as its roster stands now."""
-    handles = handles_in(content)
+    # In a thread, because thousands of unclosed brackets are slow to parse.
+    handles = await asyncio.to_thread(handles_in, content) if "@" in content else set()
     if not handles:
         return set()
     operators = select(User.id).join(Operator).where(Operator.workspace_id == workspace_id)
@@ -36,8 +38,6 @@ async def tagged_ids(uow: Uow, workspace_id: str, content: str) -> set[str]:
 
 
 def handles_in(markdown: str) -> set[str]:
-    if "@" not in markdown:
-        return set()
     words = (word for text in _prose(markdown) for word in text.split() if not _URL.search(word))
     return {handle for word in words for tag in _TAG.finditer(word) if (handle := _handle(*tag.groups()))}
 
@@ -53,7 +53,7 @@ def _handle(text: str, next_at: str) -> str | None:
 def _prose(markdown: str) -> Iterator[str]:
     from markdown_it import MarkdownIt
 
-    for block in MarkdownIt("js-default").parse(markdown):
+    for block in MarkdownIt("js-default", {"maxNesting": 20}).parse(markdown):
         in_link = False
         for token in block.children or ():
             in_link = token.type == "link_open" or (in_link and token.type != "link_close")

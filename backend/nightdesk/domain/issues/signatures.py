@@ -47,7 +47,8 @@ _BEFORE_A_CODE = _words(
 )
 _BEFORE_A_STATUS = _words("returned returns returning responded replied answered got gave failed fails")
 _BEFORE_A_NAME = _words(
-    "port version python node server host worker shard disk replica cluster gpu zone region tier partition db"
+    "port version python node server host worker shard disk replica cluster gpu zone region tier partition "
+    "db agent bot runner instance machine device sensor store site channel"
 )
 _BEFORE_AN_ID = _words(
     "id uuid pid job run task order invoice ticket request req trace session build batch message msg "
@@ -56,6 +57,7 @@ _BEFORE_AN_ID = _words(
 # After these, 404 is more likely an answer than an id.
 _ANSWERED = _words("request call page")
 _BEFORE_A_COUNT = _words("after count depth size length total backlog queue remaining only last step limit")
+_AFTER_A_NAME = _words("is was has down offline unreachable unavailable unresponsive")
 _COUNTED = _words("% of out more left remaining pending new unread failed queued people")
 _NOT_PLURALS = _words("is was has as does status errors responses codes occurs keeps persists unless")
 
@@ -106,6 +108,8 @@ def _identifies(before: str, number: str, after: str) -> bool:
         return not (counts and before == "error" and len(number) < 3)
     if before in _BEFORE_A_NAME:
         return after != "%"
+    if after in _AFTER_A_NAME and before.isalpha() and before not in _BEFORE_AN_ID and len(number) <= 3:
+        return True
     if counts or before in _BEFORE_A_COUNT or not number.isdecimal():
         return False
     is_status = 400 <= int(number) < 600 or int(number) in set(HTTPStatus)

@@ -21,10 +21,14 @@ from nightdesk.domain.desk import Desk
 from nightdesk.domain.files.orphans import remove_orphans
 from nightdesk.domain.health.tallies import merge_tallies
 from nightdesk.domain.issues.failed_alerts import deliver_alert
+from nightdesk.domain.items.syncing import FOLDER_CHANGED
 from nightdesk.domain.reports.retention import apply_retention
 from nightdesk.domain.routines.review import review_runs
 from nightdesk.domain.routines.watch import keep_watch
 from nightdesk.domain.runs.lifecycle import REVIEW_RUNS
+from nightdesk.domain.studio.applying import compare_open_edits
+from nightdesk.domain.studio.coach.answering import answer_question
+from nightdesk.domain.studio.coach.conversations import ANSWER
 from nightdesk.domain.traces.waiting import drop_held_spans
 from nightdesk.domain.upkeep.disk import watch_disk
 from nightdesk.domain.upkeep.expiry import remove_expired
@@ -38,6 +42,8 @@ log = logging.getLogger(__name__)
 HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
     "merge_tallies": merge_tallies,
     PURGE: purge_workspace,
+    FOLDER_CHANGED: compare_open_edits,
+    ANSWER: answer_question,
     DELIVER_ALERT: deliver_alert,
     "remove_old_deliveries": remove_old_deliveries,
     REVIEW_RUNS: review_runs,

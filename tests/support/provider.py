@@ -125,6 +125,15 @@ class OpenAI:
         return failure.status, {"error": {"message": failure.message, "type": "error", "code": code}}
 
 
+class OpenAIResponses(OpenAI):
+    """Only ever streamed."""
+
+    @staticmethod
+    def read(call):
+        key = call.headers.get("authorization", "").removeprefix("Bearer ")
+        return key, call.body.get("instructions"), _text(call.body["input"][-1].get("content")), None
+
+
 class Google:
     @staticmethod
     def read(call):
@@ -224,6 +233,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         wire = Anthropic if "/messages" in self.path else OpenAI if "/chat/" in self.path else Google
+        wire = OpenAIResponses if self.path.endswith("/responses") else wire
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         call = Call(wire, self.path, {name.lower(): value for name, value in self.headers.items()}, body)
         reply = self.server.reply_to(call)

@@ -16,3 +16,10 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option(metavar="PATTERN", help="Leave out paths, written as in .gitignore. Can be repeated."),
 ]
+Apply = Annotated[bool, typer.Option("--apply", help="Also write the edits that are approved in Studio.")]
+ApplyPrivileged = Annotated[
+    bool,
+    typer.Option(
+        "--apply-privileged", help="As --apply, even for hooks, permissions, tool lists and scripts."
+    ),
+]

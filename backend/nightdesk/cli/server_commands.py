@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nightdesk.cli.messages import fail
-from nightdesk.cli.options import DataDir
-from nightdesk.cli.sync import require_folder
+from nightdesk.cli.options import Apply, ApplyPrivileged, DataDir
+from nightdesk.cli.sync import Watch, require_folder
 from nightdesk.client.credentials import find_data_dir
 
 if TYPE_CHECKING:
@@ -26,14 +26,20 @@ def serve(
         list[Path] | None,
         typer.Option(metavar="DIR", help="Keep a folder's definitions synced to `default`. Can be repeated."),
     ] = None,
+    apply: Apply = False,
+    apply_privileged: ApplyPrivileged = False,
 ) -> None:
     """Start everything: the database, the API, the web app and a worker."""
+    if (apply or apply_privileged) and not watch:
+        fail("Edits are written to a watched folder: name one with --watch DIR.")
     for folder in watch or []:
         require_folder(folder)
     with _hosting(data_dir, host=host, port=port) as settings:
         from nightdesk.cli.hosting.serving import serve_desk
 
-        serve_desk(settings, demo=demo, with_worker=not no_worker, watch=watch or [])
+        serve_desk(
+            settings, demo=demo, with_worker=not no_worker, watch=Watch(watch or [], apply, apply_privileged)
+        )
 
 
 def worker(data_dir: DataDir = None) -> None:

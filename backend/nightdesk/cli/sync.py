@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from nightdesk.cli.messages import fail, warn
-from nightdesk.cli.options import DataDir, Exclude, Loose
+from nightdesk.cli.options import Apply, ApplyPrivileged, DataDir, Exclude, Loose
 from nightdesk.cli.scan import counted, inert
 from nightdesk.client.connection import Connection
 from nightdesk.client.errors import NightdeskError, Refused
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import asyncio
     from threading import Event
 
+    from nightdesk.client.syncing.applying import Applier, Handled
     from nightdesk.client.syncing.uploading import FolderSync, Synced
     from nightdesk.definitions import Item, SupportFile
 
@@ -28,12 +29,22 @@ _WAYS_OUT = {
 TIMEOUT_SECONDS = 300
 
 
+class Watch(NamedTuple):
+    """The folders that `serve` follows, and which edits it writes to them."""
+
+    folders: list[Path]
+    apply: bool
+    privileged: bool
+
+
 def sync(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to send.")] = Path(),
     workspace: Annotated[
         str | None, typer.Option(metavar="SLUG", help="Default: the key's, else `default`.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Keep running, and send each change.")] = False,
+    apply: Apply = False,
+    apply_privileged: ApplyPrivileged = False,
     name: Annotated[
         str | None,
         typer.Option("--name", metavar="NAME", help="Its name in the workspace. Default: its own."),
@@ -60,10 +71,11 @@ def sync(
     try:
         connection = Connection.find(data_dir=data_dir, timeout=TIMEOUT_SECONDS, retries=0 if watch else 2)
         syncing = FolderSync(connection, folder, workspace, name, personal, loose, exclude or [])
+        applier = _applier(syncing, apply, apply_privileged)
         if not watch:
-            return _tell(syncing, syncing.send(syncing.read(), force=force), first=True)
+            return _sync_once(syncing, applier, force=force)
         with suppress(KeyboardInterrupt):
-            _watch(syncing, Event(), force=force)
+            _watch(syncing, applier, Event(), force=force)
     except (NightdeskError, OSError) as error:
         fail(_explained(folder, error))
 
@@ -73,7 +85,7 @@ def require_folder(folder: Path) -> None:
         fail(inert(f"{folder} is not a folder, so nothing was sent."))
 
 
-async def keep_synced(folders: list[Path], url: str, token: str, ready: "asyncio.Event") -> None:
+async def keep_synced(watched: Watch, url: str, token: str, ready: "asyncio.Event") -> None:
     """Follows each folder from a thread of its own, through the API, until it is cancelled."""
     import asyncio
     from threading import Event, Thread
@@ -81,14 +93,15 @@ async def keep_synced(folders: list[Path], url: str, token: str, ready: "asyncio
     def watch(folder: Path) -> None:
         from nightdesk.client.syncing.uploading import FolderSync
 
+        syncing = FolderSync(Connection(url, token, timeout=TIMEOUT_SECONDS), folder)
         try:
-            _watch(FolderSync(Connection(url, token, timeout=TIMEOUT_SECONDS), folder), stop)
+            _watch(syncing, _applier(syncing, watched.apply, watched.privileged), stop)
         except Refused as error:
             warn(_explained(folder, error))
 
     await ready.wait()
     stop = Event()
-    threads = [Thread(target=watch, args=[folder], daemon=True) for folder in folders]
+    threads = [Thread(target=watch, args=[folder], daemon=True) for folder in watched.folders]
     for thread in threads:
         thread.start()
     try:
@@ -99,20 +112,46 @@ async def keep_synced(folders: list[Path], url: str, token: str, ready: "asyncio
             thread.join(timeout=1)
 
 
-def _watch(syncing: "FolderSync", stop: "Event", *, force: bool = False) -> None:
+def _applier(syncing: "FolderSync", apply: bool, privileged: bool) -> "Applier | None":
+    from nightdesk.client.syncing.applying import Applier
+
+    return Applier(syncing, privileged) if apply or privileged else None
+
+
+def _sync_once(syncing: "FolderSync", applier: "Applier | None", *, force: bool) -> None:
+    synced = syncing.send(syncing.read(), force=force)
+    _tell(syncing, synced, first=True)
+    while applier and (edits := list(applier.apply_approved(synced.folder_id))):
+        for handled in edits:
+            _tell_of_edit(handled)
+        _tell(syncing, syncing.send(syncing.read()), first=False)
+
+
+def _tell_of_edit(handled: "Handled") -> None:
+    what = f"{'the undoing of ' * handled.undo}an edit to {handled.path}"
+    if handled.reason:
+        warn(inert(f"Did not write {what}: {handled.reason}."))
+    else:
+        typer.echo(inert(f"Wrote {what}."))
+
+
+def _watch(syncing: "FolderSync", applier: "Applier | None", stop: "Event", *, force: bool = False) -> None:
+    from nightdesk.client.syncing.applying import Handled
     from nightdesk.client.syncing.watching import follow
 
     first, trouble = True, None
-    for outcome in follow(syncing, stop, force=force):
+    for outcome in follow(syncing, stop, force=force, applier=applier):
         if isinstance(outcome, Refused) and outcome.code in _FINAL:
             raise outcome
-        if isinstance(outcome, Exception):
+        if isinstance(outcome, Handled):
+            _tell_of_edit(outcome)
+        elif isinstance(outcome, Exception):
             if trouble != (trouble := _explained(syncing.root, outcome)) and not stop.is_set():
                 warn(f"{trouble} Still watching.")
         elif first or trouble or outcome.added or outcome.changed or outcome.removed:
             _tell(syncing, outcome, first=first)
             if first:
-                typer.echo("Watching it for changes.")
+                typer.echo(f"Watching it for changes{', and writing approved edits' if applier else ''}.")
             first, trouble = False, None
 
 

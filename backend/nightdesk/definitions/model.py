@@ -146,6 +146,8 @@ class Item:
     references: tuple[Reference, ...]
     secrets: tuple[str, ...]
     facts: Facts | None  # None where the file could not be read or parsed
+    crlf: bool  # how its file is saved, which a patch has to match
+    bom: bool
 
 
 @dataclass(frozen=True, slots=True)

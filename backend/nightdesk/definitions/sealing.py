@@ -117,6 +117,8 @@ def _item(folder: Folder, draft: Draft, kind: Kind, targets: Targets, clean: _Cl
         references=references,
         secrets=_secrets(draft, clean),
         facts=_facts(draft, references, clean),
+        crlf=draft.file.source.crlf,
+        bom=draft.file.source.bom,
     )
 
 

@@ -36,6 +36,7 @@ class Subject(StrEnum):
     HEALTH = auto()
     MODELS = auto()
     CHECKS = auto()
+    STUDIO = auto()
     CHAT = auto()
     ALERTS = auto()
 

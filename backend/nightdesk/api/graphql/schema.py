@@ -15,6 +15,8 @@ from nightdesk.api.graphql.features import (
     changes,
     chat,
     checks,
+    coach,
+    edits,
     feedback,
     health,
     inbox,
@@ -38,6 +40,7 @@ FEATURES += [routines, items, signals, health]
 FEATURES += [model_keys, verdicts, checks, calibration]
 FEATURES += [activity, storage]
 FEATURES += [chat, feedback, alerts]
+FEATURES += [edits, coach]
 
 
 class Schema(strawberry.Schema):

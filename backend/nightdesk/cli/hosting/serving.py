@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import socket
-from pathlib import Path
 
 import typer
 
@@ -11,14 +10,14 @@ from nightdesk.cli.hosting.listening import listen, local_url, serve_http
 from nightdesk.cli.hosting.stopping import run_stoppable
 from nightdesk.cli.hosting.stores import Stores, sole_use_of, started_stores
 from nightdesk.cli.messages import warn
-from nightdesk.cli.sync import keep_synced
+from nightdesk.cli.sync import Watch, keep_synced
 from nightdesk.client.connection import Connection
 from nightdesk.client.credentials import Credentials, read_credentials, write_credentials
 from nightdesk.client.wrapper.spool import Spool
 from nightdesk.settings import Settings
 
 
-def serve_desk(settings: Settings, *, demo: bool, with_worker: bool, watch: list[Path]) -> None:
+def serve_desk(settings: Settings, *, demo: bool, with_worker: bool, watch: Watch) -> None:
     # The folder and the port come first, so that a clash is told before anything slow is done.
     with (
         sole_use_of(settings.data_dir),
@@ -35,7 +34,7 @@ async def _serve(
     *,
     demo: bool,
     with_worker: bool,
-    watch: list[Path],
+    watch: Watch,
 ) -> None:
     from nightdesk.app import create_app, prepare
     from nightdesk.worker import work

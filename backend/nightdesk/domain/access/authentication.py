@@ -121,6 +121,15 @@ async def _by_session(uow: Uow, secret: str, organisation_id: str | None) -> Act
     )
 
 
+async def member_actor(uow: Uow, organisation_id: str, user_id: str) -> Actor:
+    """A person's rights as they stand, for a job that works on their behalf."""
+    member = select(Member.user_id).where(
+        Member.organisation_id == organisation_id, Member.user_id == user_id
+    )
+    rows = (await uow.db.execute(_with_workspaces(member))).all()
+    return Actor(organisation_id, _rights_of_member(rows, as_operator=Right(0)), user_id=user_id)
+
+
 def _rights_of_member(rows: Sequence[Row[*tuple[Any, ...]]], as_operator: Right) -> dict[str, Right]:
     return {
         row.seen_id: RIGHTS_OF_ROLE[row.operator_role] | (as_operator if row.operator_role else Right(0))

@@ -12,6 +12,7 @@ from nightdesk.definitions.entries import entry_of
 from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.access.rights import Actor
 from nightdesk.domain.demo.definitions import FILES, LATER_EDIT
+from nightdesk.domain.demo.edits import apply_later_edit, propose_a_fix
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.health.evals import EvalResultRecordInput, record_eval_result
 from nightdesk.domain.items.syncing import sync_folder
@@ -42,12 +43,15 @@ async def fill_studio(uow: Uow, actor: Actor, workspace: Workspace) -> None:
     today = uow.now
     for days_ago, files in (30, FILES), (6, FILES | LATER_EDIT):
         uow.now = today - timedelta(days=days_ago)
+        if files is not FILES:
+            await apply_later_edit(uow, actor, workspace)
         await sync_folder(uow, actor, _upload(workspace, files))
     for name, passed, cases, days_ago in _RESULTS:
         uow.now = today - timedelta(days=days_ago)
         result = EvalResultRecordInput(workspace=workspace.slug, eval=name, passed=passed, cases=cases)
         await record_eval_result(uow, actor, result)
     uow.now = today
+    await propose_a_fix(uow, actor, workspace)
 
     dice = Random(7)
     runs = select(Run).filter_by(workspace_id=workspace.id).order_by(Run.started_at)

@@ -53,6 +53,8 @@ class Item(Scanned, InWorkspace):
     # The fields of `TraitsInput` that its kind has. Empty where the file could not be parsed.
     traits: Mapped[dict[str, Any]]
     version: Mapped[str] = mapped_column(BYTEWISE)
+    crlf: Mapped[bool] = mapped_column(server_default="false")
+    bom: Mapped[bool] = mapped_column(server_default="false")
     changed_at: Mapped[datetime]
     removed_at: Mapped[datetime | None]
     # Set by hand, where the name does not lead to its runs.

@@ -18,6 +18,7 @@ from nightdesk.domain.slugs import slugify
 from nightdesk.infra.ids import new_id
 
 MAX_FOLDERS = 100
+FOLDER_CHANGED = "folder_changed"
 
 
 @dataclass
@@ -58,6 +59,8 @@ async def sync_folder(uow: Uow, actor: Actor, input: FolderSyncInput) -> Synced:
     synced = await _store_items(uow, folder, [item for item in known if not _is_kept(item, unchanged)], input)
     await _store_support_files(uow, folder, [file for file in files if file.digest not in unchanged], input)
     uow.changed(Subject.ITEMS, workspace_id)
+    if known and (input.items or input.support_files or synced.removed):
+        uow.enqueue(FOLDER_CHANGED, actor.organisation_id, folder_id=folder.id)
     return synced
 
 

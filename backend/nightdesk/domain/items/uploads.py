@@ -102,6 +102,10 @@ class ItemInput(ScannedInput):
     status: Status = Status.OK
     references: Annotated[list[ItemReferenceInput], Field(max_length=MAX_LIST)] = []
     traits: TraitsInput | None = None
+    crlf: bool = False
+    """Whether its file has CRLF line ends, which a patch has to match."""
+    bom: bool = False
+    """Whether its file starts with a byte order mark."""
 
 
 class FolderSyncInput(InNamedWorkspace):

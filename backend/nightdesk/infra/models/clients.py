@@ -72,3 +72,14 @@ def model_client(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
             )
             provider = OpenAIProvider(openai_client=openai)
             return OpenAIChatModel(endpoint.name, provider=provider, profile=profile)
+
+
+def for_tools(model: Model) -> Model:
+    """OpenAI's newer models take tools only through its Responses API, which is asked to keep nothing."""
+    if not model.profile.get("openai_chat_function_tools_require_reasoning_off"):
+        return model
+    from pydantic_ai.models.openai import OpenAIResponsesModel, OpenAIResponsesModelSettings
+
+    assert model.provider is not None
+    settings = OpenAIResponsesModelSettings(openai_store=False)
+    return OpenAIResponsesModel(model.model_name, provider=model.provider, settings=settings)

@@ -7,7 +7,7 @@ import strawberry
 
 from nightdesk.api.graphql.connections import After, First, Slice, connection_of
 from nightdesk.api.graphql.context import Info
-from nightdesk.api.graphql.features import verdicts
+from nightdesk.api.graphql.features import edits, verdicts
 from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
 from nightdesk.api.graphql.features.signals import Signal
 from nightdesk.api.graphql.fields import described, later, object_type, resolves
@@ -42,7 +42,7 @@ for enum, name, description in [
 
 
 @object_type
-class Folder(InWorkspace):
+class Folder(edits.OnFolder, InWorkspace):
     """A folder of definitions that is synced to a workspace."""
 
     name: str = described("Its name on disk, unless the sync gave another.")
@@ -98,7 +98,7 @@ async def _content(row: models.Item | models.ItemVersion, info: Info) -> str | N
 
 
 @object_type
-class ItemVersion(InWorkspace):
+class ItemVersion(edits.OnVersion, InWorkspace):
     """What an item was from `createdAt` until its next version."""
 
     version: str = described("The SHA-256 of its content.")
@@ -111,7 +111,7 @@ class ItemVersion(InWorkspace):
 
 
 @object_type
-class HealthItem(verdicts.OnItem, InWorkspace):
+class HealthItem(edits.OnItem, verdicts.OnItem, InWorkspace):
     """One definition in a synced folder. For people only."""
 
     kind: Kind = described("Which of the seven kinds it is.")

@@ -44,6 +44,10 @@ async def busy_paths(cast):
     pages += ["chat?seq=1", "settings/alerts"]
     await cast.agent.tool("post_message", content="@user or stop?")
     pages += ["activity", "activity/feed", "activity/statistics", f"reports/{report['id']}?view=changes"]
+    await cast.owner.do(
+        "routineSet", agentId=cast.agent.id, schedule="daily", metricBounds=[{"name": "rows"}]
+    )
+    pages += ["agents/sentinel/routine", "agents?show=workflows", "agents?show=workflows&name=nightly"]
     others = ["/inbox", "/settings/organisation", "/settings/account", "/explorer", "/nowhere"]
     return [*(f"/w/default/{page}" for page in pages), *others]
 

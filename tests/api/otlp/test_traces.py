@@ -72,6 +72,16 @@ async def test_any_order_batching_and_repeats_give_the_same_run(cast, seed):
     assert len(run["reports"]) == 1
 
 
+@pytest.mark.parametrize("root_first", [True, False])
+async def test_subagents_and_skills_count_as_uses_once_and_the_runs_own_agent_does_not(cast, root_first):
+    trace = Trace()
+    skill = trace.span(3, 1, {"tool_name": "Skill", "skill_name": "triage"}, name="claude_code.tool")
+    spans = [trace.agent(1), trace.agent(2, 1, "Helper"), skill]
+    for span in (spans if root_first else spans[::-1]) * 2:
+        await export(cast.key, span)
+    assert await cast.workspace("health { signals { uses } }") == {"signals": {"uses": 2}}
+
+
 async def test_the_stand_in_agent_goes_once_the_trace_names_its_own(cast):
     trace = Trace()
     await export(cast.key, trace.chat(2, 1))

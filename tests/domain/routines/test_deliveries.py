@@ -34,6 +34,14 @@ async def test_a_success_is_held_to_what_its_routine_asks_for(sentinel, asks, re
     assert [issue["summary"] for issue in await sentinel.issues()] == raised
 
 
+async def test_an_attachment_verifies_a_run_that_must_deliver_one(sentinel, cast):
+    await sentinel.expect(requiresAttachment=True)
+    path = "reports/sentinel/rows.csv"
+    assert not (await cast.agent.tool("workspace_write_file", path=path, content="a,b\n1,2\n")).is_error
+    await sentinel.run(report={"attachments": [{"title": "Rows", "filePath": path}]})
+    assert [run["shortfall"] for run in await sentinel.runs()] == [None]
+
+
 async def test_a_report_that_comes_just_after_the_end_verifies_its_run(sentinel, cast):
     await sentinel.expect(requiresReport=True)
     run_id = await sentinel.run()

@@ -2,6 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from nightdesk.domain.access.models import Member
+from nightdesk.domain.demo.filling import fill_demo
 from tests.support.caller import until
 
 
@@ -94,6 +96,21 @@ async def test_time_when_the_agent_was_paused_produces_no_misses(sentinel, cast)
     await cast.owner.do("agentResume", id=sentinel.id)
     await sentinel.wait(minutes=55)
     assert await sentinel.runs() == []
+
+
+async def test_the_demos_routines_stay_due_soon_and_are_never_missed(sentinel, cast, desk):
+    async with desk.write() as uow:
+        await fill_demo(uow, await uow.db.get_one(Member, (cast.organisation_id, cast.owner.id)))
+    demo = """{ workspace(slug: "demo") { agents { id routine { nextDueAt } } issues { totalCount }
+      runs(filter: {status: MISSED}) { totalCount } } }"""
+    before = await cast.owner.query(demo)
+    sentinel.id = before["agents"][0]["id"]
+    await sentinel.wait(days=9)
+    after = await cast.owner.query(demo)
+    assert (after["runs"], after["issues"]) == ({"totalCount": 0}, before["issues"])
+    assert all(
+        datetime.fromisoformat(agent["routine"]["nextDueAt"]) > datetime.now(UTC) for agent in after["agents"]
+    )
 
 
 async def test_a_cleared_routine_expects_nothing(sentinel, cast):

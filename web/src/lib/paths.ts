@@ -18,6 +18,9 @@ export const paths = {
   chat: (slug: string) => `/w/${slug}/chat`,
   message: (slug: string, seq: number) => `/w/${slug}/chat?seq=${seq}`,
   alertSettings: (slug: string) => `/w/${slug}/settings/alerts`,
+  workflows: (slug: string) => `/w/${slug}/agents?show=workflows`,
+  workflow: (slug: string, name: string) =>
+    `/w/${slug}/agents?show=workflows&name=${encodeURIComponent(name)}`,
   agents: (slug: string) => `/w/${slug}/agents`,
   agent: (slug: string, handle: string) => `/w/${slug}/agents/${handle}`,
 };

@@ -1,8 +1,11 @@
 import { useEffect, useEffectEvent, useRef } from "react";
 import { Skeleton } from "./Skeleton";
 
-/** Stands at the end of what is shown, and asks for more when scrolled near. A new `key` makes it ask again. */
-export function WhenNear({ onNear }: { onNear: () => void }) {
+/**
+ * Stands at the end of what is shown, and asks for more when scrolled near. A new `key` makes it ask again.
+ * With a `height`, it is the empty room of what will take its place.
+ */
+export function WhenNear({ onNear, height }: { onNear: () => void; height?: number }) {
   const marker = useRef<HTMLDivElement>(null);
   const near = useEffectEvent(onNear);
 
@@ -21,8 +24,8 @@ export function WhenNear({ onNear }: { onNear: () => void }) {
 
   // If the browser anchored scrolling here, the page would follow the marker down for ever.
   return (
-    <div ref={marker} style={{ overflowAnchor: "none" }}>
-      <Skeleton rows={2} />
+    <div ref={marker} style={{ overflowAnchor: "none", height }}>
+      {!height && <Skeleton rows={2} />}
     </div>
   );
 }

@@ -11,6 +11,7 @@ from nightdesk.domain.agents.roster import add_agent
 from nightdesk.domain.demo.cast import CAST, Character
 from nightdesk.domain.demo.conversation import fill_conversation
 from nightdesk.domain.demo.deliveries import fill_deliveries
+from nightdesk.domain.demo.routines import fill_routines
 from nightdesk.domain.demo.studio import fill_studio
 from nightdesk.domain.demo.verdicts import fill_verdicts
 from nightdesk.domain.desk import Uow
@@ -56,6 +57,7 @@ async def fill_demo(uow: Uow, admin: Member) -> None:
     uow.now = today
     await fill_conversation(uow, actor, workspace)
     await fill_deliveries(uow, actor, workspace)
+    await fill_routines(uow, actor, workspace)
     await fill_studio(uow, actor, workspace)
     await fill_verdicts(uow, workspace)
 

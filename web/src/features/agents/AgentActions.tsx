@@ -6,6 +6,7 @@ import { ConfirmButton } from "~/ui/ConfirmButton";
 import { Dialog } from "~/ui/Dialog";
 import { Field } from "~/ui/Field";
 import { Form } from "~/ui/Form";
+import { TimeZoneField } from "~/ui/TimeZoneField";
 import type { Agent } from "./agent";
 import { t } from "./messages";
 
@@ -68,18 +69,7 @@ export function AgentActions({ agent }: { agent: Agent }) {
               required={false}
               placeholder={t.optional}
             />
-            <Field
-              label={t.timezone}
-              name="timezone"
-              defaultValue={agent.timezone}
-              hint={t.timezoneHint}
-              list="time-zones"
-            />
-            <datalist id="time-zones">
-              {Intl.supportedValuesOf("timeZone").map((zone) => (
-                <option key={zone} value={zone} />
-              ))}
-            </datalist>
+            <TimeZoneField label={t.timezone} defaultValue={agent.timezone} hint={t.timezoneHint} />
           </Form>
         </Dialog>
       )}

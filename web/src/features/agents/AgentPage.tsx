@@ -1,6 +1,7 @@
 import { Archive } from "lucide-react";
 import { PausedNotice } from "~/features/feedback/Pausing";
 import { ReportList, useReports } from "~/features/reports/ReportList";
+import { RoutineTab } from "~/features/routines/RoutineTab";
 import { RunList, useRuns } from "~/features/runs/RunList";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql } from "~/lib/graphql";
@@ -26,7 +27,7 @@ const AgentQuery = graphql(
   [AgentFields],
 );
 
-const TABS = { overview: Overview, runs: Runs, reports: Reports, connect: Connect };
+const TABS = { overview: Overview, runs: Runs, routine: RoutineTab, reports: Reports, connect: Connect };
 
 export default function AgentPage({
   params: { handle, tab = "overview" },

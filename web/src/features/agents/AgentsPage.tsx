@@ -1,7 +1,8 @@
 import { Archive, Bot, Plus } from "lucide-react";
 import { useState } from "react";
 import { t as runs } from "~/features/runs/messages";
-import { RUN_STATUSES } from "~/features/runs/statuses";
+import { lookOf } from "~/features/runs/statuses";
+import { WorkflowsPage } from "~/features/runs/WorkflowsPage";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { commands } from "~/lib/commands";
 import { graphql, type ResultOf } from "~/lib/graphql";
@@ -15,13 +16,13 @@ import { EmptyState } from "~/ui/EmptyState";
 import { Loaded } from "~/ui/Loaded";
 import { Page } from "~/ui/Page";
 import { Cell, Row } from "~/ui/Row";
-import { Tabs } from "~/ui/Tabs";
 import { Time } from "~/ui/Time";
+import { AgentsTabs } from "./AgentsTabs";
 import { t } from "./messages";
 import { NewAgentDialog } from "./NewAgentDialog";
 
 const AgentRowFields = graphql(`
-  fragment AgentRow on Agent { id handle name description pausedAt latestRun { status startedAt } }
+  fragment AgentRow on Agent { id handle name description pausedAt latestRun { status shortfall startedAt } }
 `);
 
 const Roster = graphql(
@@ -34,17 +35,16 @@ const Roster = graphql(
 );
 
 export default function AgentsPage() {
+  return useUrlFilters().text("show") === "workflows" ? <WorkflowsPage /> : <RosterPage />;
+}
+
+function RosterPage() {
   const { slug, viewerRole } = useWorkspace();
   const view = useUrlFilters().choice("show", t.views) ?? "ACTIVE";
   const roster = useLiveQuery(Roster, { slug, retired: view === "RETIRED" }, ["AGENTS", "RUNS"]);
   const [creating, setCreating] = useState(false);
 
   const count = roster.data?.workspace?.agents.length;
-  const tabs = Object.entries(t.views).map(([name, label]) => ({
-    label,
-    href: `${paths.agents(slug)}?show=${name.toLowerCase()}`,
-    current: name === view,
-  }));
   const empty =
     view === "RETIRED" ? (
       <EmptyState icon={Archive} title={t.noneRetired} />
@@ -63,7 +63,7 @@ export default function AgentsPage() {
           </Button>
         )
       }
-      toolbar={<Tabs label={t.show} tabs={tabs} />}
+      toolbar={<AgentsTabs current={view} />}
     >
       <Loaded live={roster}>
         {({ workspace }) =>
@@ -94,7 +94,11 @@ function AgentRow({ agent, slug }: { agent: ResultOf<typeof AgentRowFields>; slu
       detail={agent.description}
     >
       <Cell width={100}>
-        {run ? <Badge {...RUN_STATUSES[run.status]}>{runs.statuses[run.status]}</Badge> : t.neverRan}
+        {run ? (
+          <Badge {...lookOf(run)}>{run.shortfall ? runs.notVerified : runs.statuses[run.status]}</Badge>
+        ) : (
+          t.neverRan
+        )}
       </Cell>
       <Cell width={64} end>
         {run && <Time at={run.startedAt} />}

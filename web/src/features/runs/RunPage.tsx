@@ -16,6 +16,7 @@ const Run = graphql(
   `
   query Run($id: ID!) {
     run(id: $id) {
+      id stepCount
       ...RunOutcome
       ...RunAccount
       workspace { slug }
@@ -64,7 +65,7 @@ export default function RunPage({ params: { id } }: { params: { id: string } }) 
                 </Section>
               )}
               <RunAccount run={run} />
-              <Steps runId={id} isRunning={run.status === "RUNNING"} />
+              {!run.missedCount && <Steps run={run} />}
             </Column>
           )
         }

@@ -6,11 +6,11 @@ import { Badge, StatusIcon } from "~/ui/Badge";
 import { Cell, Row } from "~/ui/Row";
 import { Time } from "~/ui/Time";
 import { t } from "./messages";
-import { RUN_STATUSES } from "./statuses";
+import { lookOf } from "./statuses";
 
 export const RunRowFields = graphql(`
   fragment RunRow on Run {
-    id status workflow worker command error startedAt durationMs costUsd
+    id status shortfall missedCount workflow worker command error startedAt durationMs costUsd
     agent { handle name }
   }
 `);
@@ -18,21 +18,23 @@ export const RunRowFields = graphql(`
 type Props = { run: ResultOf<typeof RunRowFields>; slug: string; showAgent?: boolean };
 
 export function RunRow({ run, slug, showAgent }: Props) {
-  const look = RUN_STATUSES[run.status];
-  const status = t.statuses[run.status];
+  const look = lookOf(run);
+  const status = run.missedCount ? t.missed(run.missedCount) : look.label;
   return (
     <Row
       href={paths.run(slug, run.id)}
       lead={<StatusIcon {...look} label={status} />}
       title={showAgent ? run.agent.name : formatDateTime(run.startedAt)}
-      badges={run.status !== "SUCCEEDED" && <Badge tone={look.tone}>{status}</Badge>}
-      detail={printable((run.error ?? run.workflow ?? run.worker ?? run.command ?? "").slice(0, 300))}
+      badges={look.tone !== "good" && <Badge tone={look.tone}>{status}</Badge>}
+      detail={printable(
+        (run.shortfall ?? run.error ?? run.workflow ?? run.worker ?? run.command ?? "").slice(0, 300),
+      )}
     >
       <Cell width={64} end>
         {run.durationMs !== null && formatDuration(run.durationMs)}
       </Cell>
       <Cell width={96} end>
-        {run.costUsd === null ? t.costUnknown : formatCost(run.costUsd)}
+        {run.costUsd === null ? !run.missedCount && t.costUnknown : formatCost(run.costUsd)}
       </Cell>
       <Cell width={72} end>
         <Time at={run.startedAt} />

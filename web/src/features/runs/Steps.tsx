@@ -1,94 +1,79 @@
-import { Bot, Box, ChevronRight, Sparkles, SquareTerminal, Wrench } from "lucide-react";
-import { useState } from "react";
-import { graphql, type ResultOf } from "~/lib/graphql";
-import { formatCompact, formatCost, formatDuration } from "~/lib/i18n";
-import { useLiveList } from "~/lib/live";
-import { printable } from "~/lib/text/printable";
-import { Badge, StatusIcon } from "~/ui/Badge";
+import { ArrowDownToLine } from "lucide-react";
+import { useMemo, useState } from "react";
+import { useUrlFilters } from "~/lib/useUrlFilters";
+import { Button } from "~/ui/Button";
+import { Loaded } from "~/ui/Loaded";
 import { Card, Section } from "~/ui/Page";
-import { PagedList } from "~/ui/PagedList";
-import { PlainText } from "~/ui/PlainText";
+import { UrlFilter } from "~/ui/UrlFilter";
+import { WhenNear } from "~/ui/WhenNear";
 import { t } from "./messages";
+import { StepRow } from "./StepRow";
 import styles from "./Steps.module.css";
+import { outline } from "./transcript";
+import { useFollowing } from "./useFollowing";
+import { type Step, useSteps, useTexts } from "./useSteps";
 
-const StepFields = graphql(`
-  fragment Step on Step { id: seq kind name failed input output durationMs inputTokens outputTokens costUsd }
-`);
+type Run = { id: string; status: string; startedAt: string; stepCount: number };
+type Rows = { step: Step; depth: number }[];
 
-const RunSteps = graphql(
-  `
-  query RunSteps($runId: ID!, $first: Int, $after: String) {
-    run(id: $runId) {
-      steps(first: $first, after: $after) {
-        nodes { ...Step }
-        pageInfo { hasNextPage endCursor }
-      }
-    }
-  }
-`,
-  [StepFields],
-);
+const ROWS_A_BLOCK = 50;
+const ROW_HEIGHT = 39;
 
-const ICONS = { MODEL: Sparkles, TOOL: Wrench, OUTPUT: SquareTerminal, AGENT: Bot, SPAN: Box };
 
-export function Steps({ runId, isRunning }: { runId: string; isRunning: boolean }) {
-  const steps = useLiveList(RunSteps, { runId }, ["RUNS"], (data) => data.run?.steps);
+export function Steps({ run }: { run: Run }) {
+  const live = useSteps(run.id);
+  const { list, follow } = useFollowing(run.status === "RUNNING");
+  const only = useUrlFilters().choice("steps", t.stepFilters);
+  const steps = live.data?.steps;
+  const blocks = useMemo(() => {
+    const rows = outline(steps ?? []).filter(
+      ({ step }) => !only || (only === "FAILED" ? step.failed : step.kind === only),
+    );
+    const count = Math.ceil(rows.length / ROWS_A_BLOCK);
+    return Array.from({ length: count }, (_, place) =>
+      rows.slice(place * ROWS_A_BLOCK, (place + 1) * ROWS_A_BLOCK),
+    );
+  }, [steps, only]);
+
+  const none = only ? t.noSuchSteps : run.status === "RUNNING" ? t.noStepsYet : t.noSteps;
+  const actions = run.stepCount > 1 && (
+    <div className={styles.actions}>
+      <span className="faint">{t.stepCount(run.stepCount)}</span>
+      <UrlFilter name="steps" label={t.stepsToShow} any={t.allSteps} options={t.stepFilters} />
+      {run.stepCount > 10 && <Button icon={ArrowDownToLine} label={t.toTheEnd} onClick={follow} />}
+    </div>
+  );
   return (
-    <Section title={t.steps}>
+    <Section title={t.steps} actions={actions}>
       <Card>
-        <PagedList
-          list={steps}
-          label={t.steps}
-          empty={<p className={styles.none}>{isRunning ? t.noStepsYet : t.noSteps}</p>}
-        >
-          {(step) => <Step step={step} />}
-        </PagedList>
+        <div ref={list} className={styles.blocks}>
+          <Loaded live={live}>
+            {({ hasMore }) =>
+              blocks.length === 0 ? (
+                <p className={styles.none}>{hasMore ? t.readingSteps : none}</p>
+              ) : (
+                blocks.map((rows, place) => <Block key={place} run={run} rows={rows} isFirst={place === 0} />)
+              )
+            }
+          </Loaded>
+        </div>
       </Card>
     </Section>
   );
 }
 
-function Step({ step }: { step: ResultOf<typeof StepFields> }) {
-  const [open, setOpen] = useState(step.failed || step.kind === "OUTPUT");
-  const { inputTokens, outputTokens, costUsd, durationMs } = step;
-  const figures = [
-    inputTokens !== null && outputTokens !== null && t.tokens(formatCompact(inputTokens + outputTokens)),
-    costUsd !== null && formatCost(costUsd),
-    durationMs !== null && formatDuration(durationMs),
-  ];
-
+/** Until the reader scrolls near, a block is only the room that it will take. */
+function Block({ run, rows, isFirst }: { run: Run; rows: Rows; isFirst: boolean }) {
+  const [isNear, setNear] = useState(isFirst);
+  const texts = useTexts(run.id, isNear ? rows.map(({ step }) => step) : []);
+  const height = rows.length * ROW_HEIGHT;
+  if (!isNear) return <WhenNear onNear={() => setNear(true)} height={height} />;
   return (
-    <li className={styles.step}>
-      <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
-        <summary data-row>
-          <ChevronRight />
-          <StatusIcon
-            tone={step.failed ? "bad" : "neutral"}
-            icon={ICONS[step.kind]}
-            label={t.stepKinds[step.kind]}
-          />
-          <code className="truncate">{printable(step.name)}</code>
-          {step.failed && <Badge tone="bad">{t.statuses.FAILED}</Badge>}
-          <span className={styles.figures}>{figures.filter(Boolean).join(" · ")}</span>
-        </summary>
-        {open && (
-          <div className={styles.texts}>
-            {step.input && (
-              <>
-                <h3>{t.input}</h3>
-                <PlainText mono text={step.input} />
-              </>
-            )}
-            {step.output && (
-              <>
-                {step.kind !== "OUTPUT" && <h3>{t.output}</h3>}
-                <PlainText mono text={step.output} lines={24} />
-              </>
-            )}
-            {!step.input && !step.output && <p className="faint">{t.nothingRecorded}</p>}
-          </div>
-        )}
-      </details>
-    </li>
+    <ul aria-label={t.steps} className={styles.block} style={{ containIntrinsicHeight: `auto ${height}px` }}>
+      {rows.map(({ step, depth }) => (
+        <StepRow key={step.seq} step={step} depth={depth} texts={texts.get(step.seq)} since={run.startedAt} />
+      ))}
+    </ul>
   );
 }
+

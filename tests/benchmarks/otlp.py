@@ -88,16 +88,12 @@ def main(spans=30_000):
     with bench() as desk:
         _send(desk.admin, list(exports(1000)))
         seconds = _send(desk.admin, bodies)
-    print(
-        f"{spans:,} spans in traces of {SPANS_A_TRACE}, {SPANS_AN_EXPORT} an export"
-    )
+    print(f"{spans:,} spans in traces of {SPANS_A_TRACE}, {SPANS_AN_EXPORT} an export")
     for (name, goal), took in zip(GOALS.items(), seconds, strict=True):
         rate = spans / took
         ratio = rate / PHOENIX_SPANS_A_SECOND
         verdict = "met" if ratio >= goal else "MISSED"
-        print(
-            f"{name:<38} {rate:7,.0f} spans/s  {ratio:5.1f}x Phoenix's rate  goal {goal}x: {verdict}"
-        )
+        print(f"{name:<38} {rate:7,.0f} spans/s  {ratio:5.1f}x Phoenix's rate  goal {goal}x: {verdict}")
 
 
 if __name__ == "__main__":

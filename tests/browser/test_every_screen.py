@@ -47,7 +47,8 @@ async def busy_paths(cast):
     await cast.owner.do(
         "routineSet", agentId=cast.agent.id, schedule="daily", metricBounds=[{"name": "rows"}]
     )
-    pages += ["agents/sentinel/routine", "agents?show=workflows", "agents?show=workflows&name=nightly"]
+    pages += ["activity/routines", "agents/sentinel/routine"]
+    pages += ["agents?show=workflows", "agents?show=workflows&name=nightly"]
     others = ["/inbox", "/settings/organisation", "/settings/account", "/explorer", "/nowhere"]
     return [*(f"/w/default/{page}" for page in pages), *others]
 

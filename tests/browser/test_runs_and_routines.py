@@ -59,6 +59,8 @@ async def test_an_operator_sets_a_routine_and_sees_a_run_fall_short_of_it(visit,
     ] == 2.5
 
     await cast.agent.submit(metrics={"rows": 0})
+    await page.goto("/w/default/activity/routines")
+    await expect(row(page, "Sentinel")).to_contain_text(re.compile("weekdays at 07:30.*0% succeeded"))
     await page.locator('[title^="Claimed ok, not verified"]').click()
     await expect(heading(page, "Claimed ok, not verified")).to_be_visible()
     await expect(page.get_by_text("It fell short of its routine: rows is 0, below 1.")).to_be_visible()

@@ -18,11 +18,15 @@ def blocks(heading):
     return dict(re.findall(r"```(\w+)\n(.*?)```", section, re.DOTALL))
 
 
-@pytest.mark.parametrize(("heading", "agent"), [("OpenTelemetry", "forecaster"), ("Python", "digest"), ("curl", "backup")])
+@pytest.mark.parametrize(
+    ("heading", "agent"), [("OpenTelemetry", "forecaster"), ("Python", "digest"), ("curl", "backup")]
+)
 def test_a_recipe_records_a_run(served, heading, agent):
     recipe = blocks(heading)
     script = recipe.get("sh", "") + ('"$0" -c "$1"' if "python" in recipe else "")
     quiet = {"PYDANTIC_AI_NO_BANNER": 1, "PYDANTIC_AI_NO_VERSION_CHECK": 1}
     env = environment(NIGHTDESK_URL=served.url, NIGHTDESK_TOKEN=served.token, **quiet)
-    subprocess.run(["sh", "-ec", script, sys.executable, recipe.get("python", "")], env=env, check=True, timeout=180)
+    subprocess.run(
+        ["sh", "-ec", script, sys.executable, recipe.get("python", "")], env=env, check=True, timeout=180
+    )
     assert [run["status"] for run in runs_of(served, agent)] == ["SUCCEEDED"]

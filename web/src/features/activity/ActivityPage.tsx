@@ -2,6 +2,7 @@ import { useLocation } from "wouter";
 import { AgentFilter } from "~/features/agents/AgentFilter";
 import { t as reports } from "~/features/reports/messages";
 import { ReportViewer } from "~/features/reports/ReportViewer";
+import { Routines } from "~/features/routines/Routines";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { paths } from "~/lib/paths";
 import { useUrlFilters } from "~/lib/useUrlFilters";
@@ -15,7 +16,7 @@ import { Feed } from "./Feed";
 import { t } from "./messages";
 import { Statistics } from "./Statistics";
 
-const TABS = { dashboard: Dashboard, feed: Feed, statistics: Statistics };
+const TABS = { dashboard: Dashboard, feed: Feed, routines: Routines, statistics: Statistics };
 
 export default function ActivityPage({
   params: { tab = "dashboard", reportId },

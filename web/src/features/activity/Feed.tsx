@@ -4,9 +4,8 @@ import { AgentName } from "~/features/agents/AgentName";
 import { REPORT_STATUSES, ReportMarks } from "~/features/reports/marks";
 import { t as reports } from "~/features/reports/messages";
 import { ReportRowFields } from "~/features/reports/ReportRow";
-import { t as runs } from "~/features/runs/messages";
 import { RunRowFields } from "~/features/runs/RunRow";
-import { RUN_STATUSES } from "~/features/runs/statuses";
+import { lookOf } from "~/features/runs/statuses";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { commands } from "~/lib/commands";
 import { graphql, type ResultOf } from "~/lib/graphql";
@@ -55,7 +54,7 @@ export function Feed({ hrefOf }: Props) {
   // A report that came with no run records one of its own, which says nothing more.
   const reported = new Set(feed.data?.nodes.map(({ report }) => report?.run?.id));
   const isEcho = ({ run }: Entry) =>
-    run?.status === "SUCCEEDED" && run.durationMs === null && reported.has(run.id);
+    run?.status === "SUCCEEDED" && !run.shortfall && run.durationMs === null && reported.has(run.id);
   const empty = (
     <EmptyState
       icon={History}
@@ -101,9 +100,11 @@ function lineOf(
   if (run)
     return {
       href: paths.run(slug, id),
-      lead: <StatusIcon {...RUN_STATUSES[run.status]} label={runs.statuses[run.status]} />,
-      title: <span className="faint">{t.run(runs.statuses[run.status])}</span>,
-      detail: printable((run.error ?? run.workflow ?? run.worker ?? run.command ?? "").slice(0, 300)),
+      lead: <StatusIcon {...lookOf(run)} />,
+      title: <span className="faint">{t.run(lookOf(run).label)}</span>,
+      detail: printable(
+        (run.shortfall ?? run.error ?? run.workflow ?? run.worker ?? run.command ?? "").slice(0, 300),
+      ),
     };
   const isOpen = issue?.status === "OPEN";
   const tone = !isOpen ? "neutral" : issue.severity === "HIGH" ? "bad" : "warn";

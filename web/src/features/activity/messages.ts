@@ -3,7 +3,7 @@ import { catalogue, plural } from "~/lib/i18n";
 export const t = catalogue({
   "en-US": {
     title: "Activity",
-    tabs: { dashboard: "Dashboard", feed: "Feed", statistics: "Statistics" },
+    tabs: { dashboard: "Dashboard", feed: "Feed", routines: "Routines", statistics: "Statistics" },
     sinceYouLooked: "Since you last looked",
     caughtUp: "Mark as seen",
     exceptions: "Needs a look",

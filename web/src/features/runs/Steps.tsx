@@ -19,7 +19,6 @@ type Rows = { step: Step; depth: number }[];
 const ROWS_A_BLOCK = 50;
 const ROW_HEIGHT = 39;
 
-
 export function Steps({ run }: { run: Run }) {
   const live = useSteps(run.id);
   const { list, follow } = useFollowing(run.status === "RUNNING");
@@ -76,4 +75,3 @@ function Block({ run, rows, isFirst }: { run: Run; rows: Rows; isFirst: boolean 
     </ul>
   );
 }
-

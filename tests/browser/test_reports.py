@@ -98,7 +98,7 @@ async def test_a_pdf_is_embedded_and_other_files_are_offered_for_download(visit,
     await expect(page.get_by_role("link", name="Download the file")).to_be_visible()
     pdf = await submit_file(cast.agent, "a.pdf", b"%PDF-1.4\n", "viewUrl")
     if await page.evaluate("navigator.pdfViewerEnabled"):
-        async with page.expect_response(re.compile("&inline$")) as embedded:
+        async with page.expect_response(re.compile("&inline")) as embedded:
             await page.goto(pdf["viewUrl"])
         assert (await embedded.value).headers["content-disposition"].startswith("inline")
 

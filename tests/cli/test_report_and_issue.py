@@ -36,6 +36,7 @@ def test_standard_input_is_a_report_and_a_key_makes_it_count_once(served, call):
         ("---\n# a comment\n---\n# Real", "Real"),
         ("```sh\n# a comment\n```\nUnderlined\r\n====\r\n", "Underlined"),
         ("# Learning C#", "Learning C#"),
+        ("# Old Mac\r\rText", "Old Mac"),
         ("#hashtag\n#\n", "fallback"),
     ],
 )

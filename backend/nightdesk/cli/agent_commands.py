@@ -112,7 +112,7 @@ def flush(
 
 
 def title_of(content: str, fallback: str) -> str:
-    found = _HEADING.search(_NOT_PROSE.sub("", content.replace("\r\n", "\n")))
+    found = _HEADING.search(_NOT_PROSE.sub("", re.sub("\r\n?", "\n", content)))
     words = (found[1] or found[2]).split() if found else []
     if words and not words[-1].strip("#"):
         words.pop()

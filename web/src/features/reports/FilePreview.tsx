@@ -25,7 +25,7 @@ export function FilePreview(props: Props) {
   // As an image, an SVG runs no script and loads nothing.
   if (file.fileType === "IMAGE") return <img className={styles.image} src={file.downloadUrl} alt={title} />;
   if (file.fileType === "PDF" && navigator.pdfViewerEnabled)
-    return <iframe className={styles.pdf} src={`${file.downloadUrl}&inline`} title={title} />;
+    return <iframe className={styles.pdf} src={`${file.downloadUrl}&inline#navpanes=0`} title={title} />;
   return (
     <EmptyState icon={FileIcon} title={nameOf(file.filePath)} hint={t.noPreview(formatBytes(file.fileSize))}>
       <LinkButton download icon={Download} href={file.downloadUrl}>

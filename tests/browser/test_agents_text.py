@@ -34,7 +34,7 @@ async def test_markup_in_a_report_is_shown_and_never_run_or_fetched(visit, cast)
     assert await page.evaluate("window.ran") is None
 
     async with page.expect_download() as download:
-        await page.get_by_role("link", name="Download").click()
+        await dialog(page).get_by_role("link", name="Download").click()
     assert Path(await (await download.value).path()).read_text() == content
 
 

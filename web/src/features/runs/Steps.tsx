@@ -34,7 +34,8 @@ export function Steps({ run }: { run: Run }) {
     );
   }, [steps, only]);
 
-  const none = only ? t.noSuchSteps : run.status === "RUNNING" ? t.noStepsYet : t.noSteps;
+  const ended = run.stepCount > 0 ? t.stepsDropped : t.noSteps;
+  const none = only ? t.noSuchSteps : run.status === "RUNNING" ? t.noStepsYet : ended;
   const actions = run.stepCount > 1 && (
     <div className={styles.actions}>
       <span className="faint">{t.stepCount(run.stepCount)}</span>

@@ -63,6 +63,7 @@ export const t = catalogue({
     readingSteps: "Reading the steps…",
     tokensIn: (count: string) => `${count} tokens in`,
     noSteps: "This run recorded no steps.",
+    stepsDropped: "Retention dropped this run's steps.",
     noStepsYet: "Steps appear here as the run records them.",
     input: "Input",
     output: "Output",

@@ -154,6 +154,7 @@ async def test_a_broken_item_counts_as_d_and_is_not_sent(judge, provider, cast):
     assert (await cast.workspace("scores { score }"))[0] == {"score": None}
     assert (await judge.check(force=True))["total"] == len(provider.calls) == 1
     assert await judge.items("grade") == {"broken": {"grade": "D"}, "fine": {"grade": "A"}}
+    assert await cast.workspace("lowestGraded(limit: 1) { name }") == [{"name": "broken"}]
     scores = await cast.workspace("scores { kind score grade lowCount }")
     assert scores[0] == {"kind": None, "score": 3.0, "grade": "C", "lowCount": 1}
     assert scores[2] == {"kind": "SKILL", "score": None, "grade": None, "lowCount": 0}

@@ -21,6 +21,7 @@ const StudioOverview = lazy(() => import("~/features/studio/overview/OverviewPag
 const KindPage = lazy(() => import("~/features/studio/KindPage"));
 const ItemPage = lazy(() => import("~/features/studio/item/ItemPage"));
 const AccountSettings = lazy(() => import("~/features/settings/AccountSettings"));
+const ModelSettings = lazy(() => import("~/features/settings/ModelSettings"));
 const OrganisationSettings = lazy(() => import("~/features/settings/OrganisationSettings"));
 const WorkspaceSettings = lazy(() => import("~/features/settings/WorkspaceSettings"));
 const ExplorerPage = lazy(() => import("~/features/explorer/ExplorerPage"));
@@ -36,6 +37,7 @@ export function Routes() {
       </Route>
       <Route path={paths.inbox} component={InboxPage} />
       <Route path={paths.accountSettings} component={AccountSettings} />
+      <Route path={paths.modelSettings} component={ModelSettings} />
       <Route path={paths.organisationSettings} component={OrganisationSettings} />
       <Route path={paths.explorer} component={ExplorerPage} />
       <Route path="/w/:slug/*?">{({ slug }) => <WorkspaceRoutes key={slug} slug={slug} />}</Route>

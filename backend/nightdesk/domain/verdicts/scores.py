@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from nightdesk.definitions import Kind, Status
+from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.health.facts import ItemFacts, read_records
 from nightdesk.domain.items.models import Item
+from nightdesk.domain.items.reading import present_items
+from nightdesk.domain.refusals import Invalid
 from nightdesk.domain.verdicts.models import Grade, Verdict
 from nightdesk.domain.verdicts.reading import latest_verdicts
 
@@ -49,6 +52,16 @@ def score_of(item: Item, verdict: Verdict | None) -> float | None:
 def weight_of(uses: int) -> float:
     """Ten times the use adds one, so the busiest item counts as four idle ones."""
     return min(HEAVIEST, 1 + math.log10(1 + uses))
+
+
+async def lowest_graded(uow: Uow, actor: Actor, workspace_id: str, limit: int | None) -> list[Item]:
+    actor.require(Right.REVIEW, workspace_id)
+    if limit is not None and limit < 0:
+        raise Invalid("limit must not be negative", field="limit")
+    items = await present_items(uow, workspace_id)
+    verdicts = await latest_verdicts(uow, [item.id for item in items])
+    scores = {item: score for item in items if (score := score_of(item, verdicts.get(item.id)))}
+    return sorted(scores, key=scores.__getitem__)[:limit]
 
 
 async def read_scores(uow: Uow, workspace_id: str) -> list[Score]:

@@ -57,7 +57,9 @@ export function JudgeForm({ onClose }: { onClose?: () => void }) {
 
   async function save(value: (name: string) => string) {
     const [modelId, schedule, timezone] = ["modelId", "schedule", "timezone"].map(value);
-    await mutate(Update, { input: { workspaceId, modelId, schedule, timezone, maxCostUsd: Number(value("maxCostUsd")) } });
+    await mutate(Update, {
+      input: { workspaceId, modelId, schedule, timezone, maxCostUsd: Number(value("maxCostUsd")) },
+    });
     toast(t.saved);
     onClose?.();
   }
@@ -74,10 +76,27 @@ export function JudgeForm({ onClose }: { onClose?: () => void }) {
         return (
           <Form submit={t.save} variant={onClose ? "primary" : "plain"} onCancel={onClose} onSubmit={save}>
             <div className={styles.fields} key={JSON.stringify(settings)}>
-              <SelectField label={t.name} name="modelId" options={options} defaultValue={settings.modelId ?? ""} />
-              <Field label={t.schedule} name="schedule" hint={t.scheduleHint} defaultValue={settings.schedule ?? "off"} />
+              <SelectField
+                label={t.name}
+                name="modelId"
+                options={options}
+                defaultValue={settings.modelId ?? ""}
+              />
+              <Field
+                label={t.schedule}
+                name="schedule"
+                hint={t.scheduleHint}
+                defaultValue={settings.schedule ?? "off"}
+              />
               <Field label={t.timezone} name="timezone" list={zones} defaultValue={settings.timezone} />
-              <Field label={t.cap} name="maxCostUsd" type="number" min={0} step="any" defaultValue={settings.maxCostUsd} />
+              <Field
+                label={t.cap}
+                name="maxCostUsd"
+                type="number"
+                min={0}
+                step="any"
+                defaultValue={settings.maxCostUsd}
+              />
             </div>
             <datalist id={zones}>
               {Intl.supportedValuesOf("timeZone").map((zone) => (
@@ -96,7 +115,8 @@ export function JudgeForm({ onClose }: { onClose?: () => void }) {
 
 export function NextCheck({ of: { schedule, nextCheckAt } }: { of: ResultOf<typeof ScheduleFields> }) {
   const { isDemo } = useWorkspace();
-  if (!nextCheckAt) return <span>{isDemo ? t.scheduleNever : schedule ? t.scheduleWaits : t.scheduleOff}</span>;
+  if (!nextCheckAt)
+    return <span>{isDemo ? t.scheduleNever : schedule ? t.scheduleWaits : t.scheduleOff}</span>;
   return (
     <span>
       {t.nextCheck} <Time at={nextCheckAt} />

@@ -62,7 +62,11 @@ export function ModelCard({ model, isAdmin }: { model: Model; isAdmin: boolean }
             <span>{t.providers[model.provider]}</span>
             {model.baseUrl && <span>{model.baseUrl}</span>}
             {model.isPriced && (
-              <span>{input === null || output === null ? t.listPrices : t.prices(formatCost(input), formatCost(output))}</span>
+              <span>
+                {input === null || output === null
+                  ? t.listPrices
+                  : t.prices(formatCost(input), formatCost(output))}
+              </span>
             )}
           </Meta>
         </div>
@@ -90,7 +94,11 @@ export function ModelCard({ model, isAdmin }: { model: Model; isAdmin: boolean }
       {test && (
         <Notice tone={test.message ? "bad" : "good"} icon={test.message ? CircleX : CircleCheck}>
           <span role="status">
-            {test.message ?? t.tested(formatDuration(test.durationMs), test.costUsd === null ? null : formatCost(test.costUsd))}
+            {test.message ??
+              t.tested(
+                formatDuration(test.durationMs),
+                test.costUsd === null ? null : formatCost(test.costUsd),
+              )}
           </span>
         </Notice>
       )}

@@ -69,11 +69,28 @@ export function ModelDialog({ model, onClose }: { model?: Model; onClose: () => 
           spellCheck={false}
         />
         <div className={styles.fields}>
-          <Field label={t.inputPrice} name="inputUsdPerMillion" defaultValue={model?.inputUsdPerMillion ?? ""} {...PRICE} />
-          <Field label={t.outputPrice} name="outputUsdPerMillion" defaultValue={model?.outputUsdPerMillion ?? ""} {...PRICE} />
+          <Field
+            label={t.inputPrice}
+            name="inputUsdPerMillion"
+            defaultValue={model?.inputUsdPerMillion ?? ""}
+            {...PRICE}
+          />
+          <Field
+            label={t.outputPrice}
+            name="outputUsdPerMillion"
+            defaultValue={model?.outputUsdPerMillion ?? ""}
+            {...PRICE}
+          />
           <p className="faint">{t.pricesHint}</p>
         </div>
-        <Field label={t.parallelCalls} name="parallelCalls" type="number" min={1} max={32} defaultValue={model?.parallelCalls ?? 8} />
+        <Field
+          label={t.parallelCalls}
+          name="parallelCalls"
+          type="number"
+          min={1}
+          max={32}
+          defaultValue={model?.parallelCalls ?? 8}
+        />
       </Form>
     </Dialog>
   );

@@ -4,7 +4,9 @@ import { Card, Section } from "~/ui/Page";
 import { Cell, Row } from "~/ui/Row";
 import { t } from "./messages";
 
-export const SpendingFields = graphql(`fragment Spending on Spending { purpose calls unpricedCalls costUsd }`);
+export const SpendingFields = graphql(
+  `fragment Spending on Spending { purpose calls unpricedCalls costUsd }`,
+);
 
 export function Spending({ of }: { of: ResultOf<typeof SpendingFields>[] }) {
   if (!of.length) return null;
@@ -14,7 +16,9 @@ export function Spending({ of }: { of: ResultOf<typeof SpendingFields>[] }) {
         <ul>
           {of.map(({ purpose, calls, unpricedCalls, costUsd }) => (
             <Row key={purpose} title={t.purposes[purpose]}>
-              <span>{[t.calls(calls), ...(unpricedCalls ? [t.unpriced(unpricedCalls)] : [])].join(", ")}</span>
+              <span>
+                {[t.calls(calls), ...(unpricedCalls ? [t.unpriced(unpricedCalls)] : [])].join(", ")}
+              </span>
               <Cell width={72} end>
                 {costUsd === null ? t.unknown : formatCost(costUsd)}
               </Cell>

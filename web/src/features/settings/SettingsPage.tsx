@@ -13,6 +13,7 @@ export function SettingsPage({ children }: { children: ReactNode }) {
   const tabs = [
     ...(workspace ? [{ label: t.workspace, href: paths.workspaceSettings(workspace.slug) }] : []),
     ...(workspace ? [{ label: t.alerts, href: paths.alertSettings(workspace.slug) }] : []),
+    { label: t.modelKeys, href: paths.modelSettings },
     { label: t.organisation, href: paths.organisationSettings },
     { label: t.account, href: paths.accountSettings },
   ].map((tab) => ({ ...tab, current: tab.href === path }));

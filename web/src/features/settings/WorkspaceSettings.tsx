@@ -1,3 +1,4 @@
+import { JudgeSection } from "~/features/models/JudgeSettings";
 import { NewTokenButton } from "~/features/tokens/NewTokenButton";
 import { TokenFields, TokenList } from "~/features/tokens/TokenList";
 import { t as workspaces } from "~/features/workspaces/messages";
@@ -37,6 +38,7 @@ export default function WorkspaceSettings() {
       {isAdmin && <General />}
       <Operators />
       <Storage />
+      {isAdmin && <JudgeSection />}
       {isAdmin && <Keys />}
       {isAdmin && <Deletion />}
     </SettingsPage>

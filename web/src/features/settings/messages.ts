@@ -18,6 +18,7 @@ export const t = catalogue({
     title: "Settings",
     account: "Account",
     alerts: "Alerts",
+    modelKeys: "Model keys",
     organisation: "Organisation",
     workspace: "Workspace",
     name: "Name",

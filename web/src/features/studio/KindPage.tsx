@@ -12,6 +12,9 @@ import { Input } from "~/ui/Field";
 import { PagedList } from "~/ui/PagedList";
 import { Cell, Row } from "~/ui/Row";
 import { UrlFilter } from "~/ui/UrlFilter";
+import { GradeBadge, GradeFields } from "./judge/grades";
+import { t as judge } from "./judge/messages";
+import { Recheck } from "./judge/Recheck";
 import { ITEM_STATUSES, KINDS, type Kind, sectionOf } from "./kinds";
 import { ActivityFields, ActivityTrend, passRateOf, StaleBadge, StandingFields } from "./marks";
 import { t } from "./messages";
@@ -22,11 +25,12 @@ const ItemRowFields = graphql(
   `
   fragment ItemRow on HealthItem {
     id kind name description path plugin tool status
+    ...Grade
     traits { enabled }
     facts { ...Activity usage runs { successRate failing } evals { ...Standing } }
   }
 `,
-  [ActivityFields, StandingFields],
+  [ActivityFields, StandingFields, GradeFields],
 );
 
 const Items = graphql(
@@ -66,7 +70,7 @@ function KindList({ kind }: { kind: Kind }) {
   const items = useLiveList(
     Items,
     { slug, kind, filter },
-    ["ITEMS", "HEALTH"],
+    ["ITEMS", "HEALTH", "CHECKS"],
     (data) => data.workspace?.healthItems,
   );
   const folders = useLiveQuery(Folders, { slug }, ["ITEMS"]).data?.workspace?.folders ?? [];
@@ -78,7 +82,11 @@ function KindList({ kind }: { kind: Kind }) {
   );
 
   return (
-    <StudioFrame kind={kind} note={count ? t.itemCount(count) : undefined}>
+    <StudioFrame
+      actions={Boolean(count) && <Recheck title={judge.recheck} scope={{ kind }} />}
+      kind={kind}
+      note={count ? t.itemCount(count) : undefined}
+    >
       <search className={styles.filters}>
         <Input
           type="search"
@@ -136,6 +144,9 @@ function ItemRow({ item, slug }: { item: ResultOf<typeof ItemRowFields>; slug: s
           {facts.usage !== "NO_DATA" && <ActivityTrend facts={facts} />}
         </Cell>
       )}
+      <Cell width={76} end>
+        <GradeBadge item={item} />
+      </Cell>
     </Row>
   );
 }

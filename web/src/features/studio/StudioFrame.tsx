@@ -6,6 +6,7 @@ import { paths } from "~/lib/paths";
 import { EmptyState } from "~/ui/EmptyState";
 import { Page } from "~/ui/Page";
 import { Tabs } from "~/ui/Tabs";
+import { CheckBanner } from "./judge/CheckBanner";
 import { KINDS, type Kind, kindPath } from "./kinds";
 import { t } from "./messages";
 
@@ -20,6 +21,7 @@ export function StudioFrame({ kind, note, actions, children }: Props) {
   ];
   return (
     <Page title={t.title} note={note} actions={actions} toolbar={<Tabs label={t.title} tabs={tabs} />}>
+      <CheckBanner />
       {children}
     </Page>
   );

@@ -141,6 +141,12 @@ class OnWorkspace:
         """Its own score, then each kind's. For people only."""
         return await info.context.read(reading.read_trending_scores, root.id)
 
+    @resolves(list[HealthItem])
+    @staticmethod
+    async def lowest_graded(root: Workspace, info: Info, limit: int | None = None) -> list[Item]:
+        """Its items that have a grade, the lowest score first. All of them by default. For people only."""
+        return await info.context.read(scores.lowest_graded, root.id, limit)
+
     @resolves(JudgeSettings)
     @staticmethod
     async def judge_settings(root: Workspace, info: Info) -> models.JudgeSettings:

@@ -1,4 +1,6 @@
 import { FileX } from "lucide-react";
+import { CheckBanner } from "~/features/studio/judge/CheckBanner";
+import { ItemVerdict } from "~/features/studio/judge/ItemVerdict";
 import { ITEM_STATUSES, kindPath } from "~/features/studio/kinds";
 import { t } from "~/features/studio/messages";
 import { useFacts } from "~/features/studio/useFacts";
@@ -57,6 +59,7 @@ export default function ItemPage({
         </>
       }
     >
+      <CheckBanner />
       {item?.removedAt && (
         <Notice banner icon={FileX}>
           {t.removed}
@@ -72,6 +75,7 @@ function Overview({ item }: { item: Item }) {
     <Column>
       <About item={item} />
       <Findings item={item} />
+      <ItemVerdict id={item.id} />
       <ItemFacts item={item} />
       <ItemFile item={item} />
     </Column>

@@ -4,8 +4,7 @@ import { Link } from "wouter";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql, mutate, type ResultOf } from "~/lib/graphql";
 import { formatCost } from "~/lib/i18n";
-import { useLiveQuery } from "~/lib/live";
-import { useSubscription } from "~/lib/live/useSubscription";
+import { useLiveQuery, useSubscription } from "~/lib/live";
 import { paths } from "~/lib/paths";
 import { remembered } from "~/lib/storage";
 import { printable } from "~/lib/text/printable";
@@ -27,9 +26,10 @@ const Latest = graphql(
   `query LatestCheck($slug: String!) { workspace(slug: $slug) { latestHealthCheck { ...Check } } }`,
   [CheckFields],
 );
-const Progress = graphql(`subscription Progress($id: ID!) { healthProgress(workspaceId: $id) { ...Check } }`, [
-  CheckFields,
-]);
+const Progress = graphql(
+  `subscription Progress($id: ID!) { healthProgress(workspaceId: $id) { ...Check } }`,
+  [CheckFields],
+);
 const Stop = graphql(`
   mutation StopCheck($id: ID!) { healthCheckStop(id: $id) { userErrors { field message } } }
 `);

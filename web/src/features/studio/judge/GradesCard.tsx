@@ -6,7 +6,7 @@ import { JudgeForm, NextCheck } from "~/features/models/JudgeSettings";
 import { known, Name } from "~/features/studio/marks";
 import { t as studio } from "~/features/studio/messages";
 import { ExpandingCard, Line, Lines, Quiet } from "~/features/studio/overview/ExpandingCard";
-import { useFacts, WITH_GRADES } from "~/features/studio/useFacts";
+import { JUDGE_SUBJECTS, useFacts } from "~/features/studio/useFacts";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql } from "~/lib/graphql";
 import { formatCost, formatNumber } from "~/lib/i18n";
@@ -70,14 +70,19 @@ function AboutTheJudge({ judgeSettings, latestHealthCheck: check }: Judgement) {
         </Link>
         {check?.finishedAt && (
           <span>
-            {t.lastCheck} <Time at={check.finishedAt} />: {t.outcome(check.judged, check.status === "STOPPED")}
+            {t.lastCheck} <Time at={check.finishedAt} />:{" "}
+            {t.outcome(check.judged, check.status === "STOPPED")}
             {check.costUsd ? `, ${formatCost(check.costUsd)}` : ""}
           </span>
         )}
         <NextCheck of={judgeSettings} />
       </Meta>
       {model?.calibration?.status === "FAILED" && (
-        <Notice tone="bad" icon={TriangleAlert} actions={<LinkButton href={paths.modelSettings}>{t.seeResults}</LinkButton>}>
+        <Notice
+          tone="bad"
+          icon={TriangleAlert}
+          actions={<LinkButton href={paths.modelSettings}>{t.seeResults}</LinkButton>}
+        >
           {t.failedCalibration(model.name)}
         </Notice>
       )}
@@ -86,12 +91,13 @@ function AboutTheJudge({ judgeSettings, latestHealthCheck: check }: Judgement) {
 }
 
 function LowestGrades() {
-  const items = useFacts(Lowest, { slug: useWorkspace().slug }, WITH_GRADES).data?.workspace?.lowestGraded ?? [];
+  const items =
+    useFacts(Lowest, { slug: useWorkspace().slug }, JUDGE_SUBJECTS).data?.workspace?.lowestGraded ?? [];
   return (
     <>
       <Lines label={t.grades}>
         {items.map((item) => (
-          <Line key={item.id} name={<Name of={{ ...item, item }} />} figure={<GradeBadge item={item} changeFirst />}>
+          <Line key={item.id} name={<Name of={{ ...item, item }} />} figure={<GradeBadge item={item} />}>
             {item.status === "BROKEN" ? t.brokenItem : printable(item.verdict?.fixes[0] ?? "")}
           </Line>
         ))}
@@ -102,7 +108,7 @@ function LowestGrades() {
 }
 
 function GradeTable() {
-  const live = useFacts(All, { slug: useWorkspace().slug }, WITH_GRADES);
+  const live = useFacts(All, { slug: useWorkspace().slug }, JUDGE_SUBJECTS);
   return (
     <Loaded live={live}>
       {({ workspace }) => (
@@ -112,11 +118,11 @@ function GradeTable() {
           keyOf={({ id }) => id}
           columns={[
             { heading: studio.name, cell: (item) => <Name of={{ ...item, item }} /> },
-            { heading: t.grade, cell: (item) => <GradeBadge item={item} /> },
-            { heading: t.score, figure: true, cell: (item) => known(scoreOf(item), formatNumber) },
             { heading: t.judge, cell: ({ verdict }) => verdict?.model },
             { heading: t.judged, cell: ({ verdict }) => known(verdict?.createdAt, (at) => <Time at={at} />) },
             { heading: t.trend, figure: true, cell: (item) => <ScoreTrend item={item} /> },
+            { heading: t.score, figure: true, cell: (item) => known(scoreOf(item), formatNumber) },
+            { heading: t.grade, figure: true, cell: (item) => <GradeBadge item={item} /> },
           ]}
         />
       )}

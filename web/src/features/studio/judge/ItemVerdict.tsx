@@ -43,7 +43,8 @@ type Verdict = NonNullable<Item["verdict"]>;
 /** What stands beside each suggested fix. */
 type FixAction = (fix: string) => ReactNode;
 
-const toneOf = (score: number): Tone => (score > 4 ? "good" : score > 3 ? "info" : score > 2 ? "warn" : "bad");
+const toneOf = (score: number): Tone =>
+  score > 4 ? "good" : score > 3 ? "info" : score > 2 ? "warn" : "bad";
 
 export function ItemVerdict({ id, fixAction }: { id: string; fixAction?: FixAction }) {
   const live = useLiveQuery(VerdictQuery, { id }, ["CHECKS", "ITEMS"]);
@@ -52,7 +53,9 @@ export function ItemVerdict({ id, fixAction }: { id: string; fixAction?: FixActi
   const action = item?.judging ? (
     <Badge tone="info">{t.judging}</Badge>
   ) : (
-    canBeJudged && <Recheck title={item.verdict ? t.rejudge : t.judgeNow} scope={{ itemIds: [id], force: true }} />
+    canBeJudged && (
+      <Recheck title={item.verdict ? t.rejudge : t.judgeNow} scope={{ itemIds: [id], force: true }} />
+    )
   );
   return (
     <Section title={t.verdict} hint={canBeJudged && !item.verdict ? t.notJudged : undefined} actions={action}>
@@ -87,7 +90,12 @@ function Summary({ item, verdict }: { item: Item; verdict: Verdict }) {
   const { overall, grade, costUsd } = verdict;
   return (
     <div className={styles.summary}>
-      <Ring size={52} segments={[{ tone: GRADE_TONES[grade], value: overall }]} total={5} label={t.gradeOf(grade, overall)}>
+      <Ring
+        size={52}
+        segments={[{ tone: GRADE_TONES[grade], value: overall }]}
+        total={5}
+        label={t.gradeOf(grade, overall)}
+      >
         {grade}
       </Ring>
       <div>

@@ -45,7 +45,12 @@ export function Recheck({ title, scope, variant, label }: Props) {
   const ask = async () => setAsked(typeof scope === "function" ? await scope() : scope);
   return (
     <>
-      <Button variant={variant} icon={variant === "quiet" && !label ? undefined : RefreshCw} label={label} onClick={ask}>
+      <Button
+        variant={variant}
+        icon={variant === "quiet" && !label ? undefined : RefreshCw}
+        label={label}
+        onClick={ask}
+      >
         {label ? undefined : title}
       </Button>
       {asked && (
@@ -101,7 +106,12 @@ function Offer({ healthCheckEstimate, judgeSettings, scope, onScope }: OfferProp
       <>
         <p>{unchangedCount ? t.nothingChanged : t.nothingToJudge}</p>
         {unchangedCount > 0 && (
-          <Form submit={t.anyway} variant="plain" onCancel={close} onSubmit={async () => onScope({ ...scope, force: true })} />
+          <Form
+            submit={t.anyway}
+            variant="plain"
+            onCancel={close}
+            onSubmit={async () => onScope({ ...scope, force: true })}
+          />
         )}
       </>
     );

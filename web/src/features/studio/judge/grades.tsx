@@ -42,10 +42,16 @@ export function GradeBadge({ item }: { item: Graded }) {
   const label = isBroken ? t.brokenGrade : t.gradeOf(grade, verdict?.overall);
   return (
     <span className={styles.grade}>
-      <span className={styles.letter} data-tone={GRADE_TONES[grade]} role="img" aria-label={label} title={label}>
+      {!isBroken && <Change by={verdict?.change} />}
+      <span
+        className={styles.letter}
+        data-tone={GRADE_TONES[grade]}
+        role="img"
+        aria-label={label}
+        title={label}
+      >
         {grade}
       </span>
-      {!isBroken && <Change by={verdict?.change} />}
     </span>
   );
 }
@@ -55,7 +61,13 @@ export function Change({ by }: { by?: number | null }) {
   const size = formatNumber(Math.abs(by));
   const label = by > 0 ? t.rose(size) : t.fell(size);
   return (
-    <span className={styles.change} data-tone={by > 0 ? "good" : "bad"} role="img" aria-label={label} title={label}>
+    <span
+      className={styles.change}
+      data-tone={by > 0 ? "good" : "bad"}
+      role="img"
+      aria-label={label}
+      title={label}
+    >
       {by > 0 ? "↑" : "↓"}
       {size}
     </span>
@@ -72,6 +84,7 @@ export function ScoreTrend({ item: { trend } }: { item: Pick<Trending, "trend"> 
 /** For a table whose rows may have an item. */
 export const GRADE_COLUMN = {
   heading: t.grade,
+  figure: true,
   cell: ({ item }: { item?: Trending | null }) =>
     item?.grade || item?.judging || item?.judgeError ? (
       <span className={styles.grade}>

@@ -21,7 +21,7 @@ export const t = catalogue({
     ring: (name: string, grade: string, score: number, judged: number, count: number) =>
       `${name}: grade ${grade}, ${n(score)} of 5, from ${n(judged)} of ${items(count)}`,
     workspace: "Workspace",
-    low: plural({ one: "# low", other: "# low" }),
+    low: plural({ one: "# low grade", other: "# low grades" }),
     judgedOf: (judged: number, count: number) => `${n(judged)} of ${items(count)} graded`,
     recheck: "Re-check",
     recheckAll: "Re-check all",
@@ -30,11 +30,18 @@ export const t = catalogue({
     judgeNow: "Judge",
     start: "Start",
     willJudge: (count: number, model: string) => `${model} will judge ${items(count)}.`,
-    cost: (cost: string | null) => (cost ? `That costs about ${cost}.` : "The cost is unknown: the model has no price."),
+    cost: (cost: string | null) =>
+      cost ? `That costs about ${cost}.` : "The cost is unknown: the model has no price.",
     nothingChanged: "Nothing has changed since it was judged.",
     nothingToJudge: "There is nothing here to judge.",
-    unchanged: plural({ one: "# unchanged item keeps its verdict.", other: "# unchanged items keep their verdicts." }),
-    broken: plural({ one: "# item does not load, and is not sent.", other: "# items do not load, and are not sent." }),
+    unchanged: plural({
+      one: "# unchanged item keeps its verdict.",
+      other: "# unchanged items keep their verdicts.",
+    }),
+    broken: plural({
+      one: "# item does not load, and is not sent.",
+      other: "# items do not load, and are not sent.",
+    }),
     sends: "Their files and evidence, with secrets redacted, go to the model's provider.",
     startsSchedule: (schedule: string, zone: string, cap: string) =>
       `This also starts the schedule: ${schedule} (${zone}), for what changed, up to ${cap} a check.`,
@@ -55,6 +62,9 @@ export const t = catalogue({
     gradesHint: "A model grades each item on its file and its record. Re-check shows the cost first.",
     failedCalibration: (model: string) => `${model} failed calibration, so its grades may mean little.`,
     seeResults: "See results",
+    judge: "Judge",
+    judged: "Judged",
+    unknownCost: "Cost unknown",
     verdict: "Verdict",
     madeUp: "Made up for the demo. No model was called.",
     outdated: "The file has changed since this verdict.",

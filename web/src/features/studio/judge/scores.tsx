@@ -1,5 +1,5 @@
 import { ScheduleFields } from "~/features/models/JudgeSettings";
-import { useFacts, WITH_GRADES } from "~/features/studio/useFacts";
+import { JUDGE_SUBJECTS, useFacts } from "~/features/studio/useFacts";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql, type ResultOf } from "~/lib/graphql";
 import { Ring } from "~/ui/charts/Ring";
@@ -22,7 +22,7 @@ const Judgement = graphql(
 export type Judgement = NonNullable<ResultOf<typeof Judgement>["workspace"]>;
 export type Score = Judgement["scores"][number];
 
-export const useJudgement = () => useFacts(Judgement, { slug: useWorkspace().slug }, WITH_GRADES);
+export const useJudgement = () => useFacts(Judgement, { slug: useWorkspace().slug }, JUDGE_SUBJECTS);
 
 /** It is full at 5 with every item judged, so it fills as verdicts arrive. */
 export function ScoreRing({ name, size, score }: { name: string; size: number; score: Score }) {

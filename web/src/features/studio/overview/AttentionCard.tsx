@@ -1,6 +1,7 @@
+import { GRADE_COLUMN, GradeTrendFields } from "~/features/studio/judge/grades";
 import { Name, Quoted, Trend } from "~/features/studio/marks";
 import { t } from "~/features/studio/messages";
-import { useFacts } from "~/features/studio/useFacts";
+import { useFacts, WITH_GRADES } from "~/features/studio/useFacts";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { type Enum, graphql } from "~/lib/graphql";
 import { formatNumber } from "~/lib/i18n";
@@ -12,13 +13,16 @@ import type { Health } from "./health";
 
 type Concern = Health["attention"][number];
 
-const AllConcerns = graphql(`
+const AllConcerns = graphql(
+  `
   query AllConcerns($slug: String!) {
     workspace(slug: $slug) {
-      health { attention { reason kind name count detail days item { id } agent { handle } } }
+      health { attention { reason kind name count detail days item { ...GradeTrend } agent { handle } } }
     }
   }
-`);
+`,
+  [GradeTrendFields],
+);
 
 const TONES: Record<Enum<"ConcernReason">, Tone> = {
   PROBLEM: "bad",
@@ -70,7 +74,7 @@ export function AttentionCard({ health: { attention, attentionCount, runs } }: {
 }
 
 function ConcernTable() {
-  const live = useFacts(AllConcerns, { slug: useWorkspace().slug });
+  const live = useFacts(AllConcerns, { slug: useWorkspace().slug }, WITH_GRADES);
   return (
     <Loaded live={live}>
       {({ workspace }) => (
@@ -87,6 +91,7 @@ function ConcernTable() {
               figure: true,
               cell: ({ days, reason }) => days && <Trend values={days} tone={TONES[reason]} />,
             },
+            GRADE_COLUMN,
           ]}
         />
       )}

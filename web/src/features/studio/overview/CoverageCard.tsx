@@ -1,3 +1,4 @@
+import { GRADE_COLUMN, GradeTrendFields } from "~/features/studio/judge/grades";
 import {
   ActivityFields,
   ActivityTrend,
@@ -8,7 +9,7 @@ import {
   StandingFields,
 } from "~/features/studio/marks";
 import { t } from "~/features/studio/messages";
-import { useFacts } from "~/features/studio/useFacts";
+import { useFacts, WITH_GRADES } from "~/features/studio/useFacts";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql } from "~/lib/graphql";
 import { formatPercent } from "~/lib/i18n";
@@ -25,11 +26,11 @@ const Coverage = graphql(
   `
   query Coverage($slug: String!) {
     workspace(slug: $slug) {
-      health { items(kinds: [AGENT, EVAL]) { item { id kind name } evals { ...Standing } ...Activity } }
+      health { items(kinds: [AGENT, EVAL]) { item { ...GradeTrend kind name } evals { ...Standing } ...Activity } }
     }
   }
 `,
-  [StandingFields, ActivityFields],
+  [StandingFields, ActivityFields, GradeTrendFields],
 );
 
 const rowsOfUndefinedEvals = ({ undefinedEvalResults }: Health) =>
@@ -39,6 +40,7 @@ const rowsOfUndefinedEvals = ({ undefinedEvalResults }: Health) =>
     name: evalName,
     evals: { covered: true, passRate, ranAt, stale: false },
     activity: null,
+    item: null,
   }));
 
 function PassBar({ name, rate }: { name: string; rate: number }) {
@@ -91,7 +93,7 @@ export function CoverageCard({ health }: { health: Health }) {
 }
 
 function CoverageTable({ health }: { health: Health }) {
-  const live = useFacts(Coverage, { slug: useWorkspace().slug });
+  const live = useFacts(Coverage, { slug: useWorkspace().slug }, WITH_GRADES);
   const defined = (live.data?.workspace?.health.items ?? []).map((facts) => ({
     ...facts.item,
     item: facts.item,
@@ -118,6 +120,7 @@ function CoverageTable({ health }: { health: Health }) {
             },
             { heading: t.evalsRan, cell: ({ evals }) => known(evals?.ranAt, (at) => <Time at={at} />) },
             { heading: t.runs, figure: true, cell: (row) => row.activity },
+            GRADE_COLUMN,
           ]}
         />
       )}

@@ -1,5 +1,6 @@
 import { Maximize2, Minimize2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { CardRecheck } from "~/features/studio/judge/CardRecheck";
 import { t } from "~/features/studio/messages";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { remembered } from "~/lib/storage";
@@ -35,6 +36,7 @@ export function ExpandingCard({ id, title, note, wide, chart, detail, children }
         <span className="faint truncate" title={note}>
           {note}
         </span>
+        <CardRecheck card={id} title={title} />
         <Button
           variant="quiet"
           icon={isOpen ? Minimize2 : Maximize2}

@@ -1,4 +1,7 @@
 import { Link } from "wouter";
+import { Change } from "~/features/studio/judge/grades";
+import { t as judge } from "~/features/studio/judge/messages";
+import { type Score, ScoreRing } from "~/features/studio/judge/scores";
 import { kindPath } from "~/features/studio/kinds";
 import { t } from "~/features/studio/messages";
 import { useWorkspace } from "~/features/workspaces/workspace";
@@ -31,7 +34,9 @@ function wholeOf({ inventory, runners }: Health): Counts {
   };
 }
 
-export function Rings({ health }: { health: Health }) {
+export function Rings({ health, scores }: { health: Health; scores: Score[] }) {
+  const scoreOf = (kind: Score["kind"]) => scores.find((score) => score.kind === kind && score.grade);
+  const overall = scoreOf(null);
   const { slug } = useWorkspace();
   const whole = wholeOf(health);
   const clear = clearOf(whole);
@@ -42,11 +47,20 @@ export function Rings({ health }: { health: Health }) {
   return (
     <section className={styles.rings} aria-label={t.health}>
       <div className={styles.whole}>
-        <Ring size={92} segments={segmentsOf(whole)} label={t.clear(clear, whole.count)}>
-          {whole.count ? formatPercent(clear / whole.count) : "–"}
-        </Ring>
+        {overall ? (
+          <ScoreRing name={judge.workspace} size={92} score={overall} />
+        ) : (
+          <Ring size={92} segments={segmentsOf(whole)} label={t.clear(clear, whole.count)}>
+            {whole.count ? formatPercent(clear / whole.count) : "–"}
+          </Ring>
+        )}
         <div>
-          <h2>{t.clear(clear, whole.count)}</h2>
+          {overall && (
+            <h2>
+              {judge.outOfFive(overall.score ?? 0)} <Change by={overall.change} />
+            </h2>
+          )}
+          {overall ? <p>{t.clear(clear, whole.count)}</p> : <h2>{t.clear(clear, whole.count)}</h2>}
           <p className="faint">
             {[t.problemCount(health.problemCount), t.fragileCount(fragile), t.failingCount(failing)].join(
               " · ",
@@ -54,24 +68,44 @@ export function Rings({ health }: { health: Health }) {
             <br />
             {t.uncoveredCount(uncovered)}
           </p>
-          <Badge>{t.notJudged}</Badge>
+          {!overall && <Badge>{t.notJudged}</Badge>}
         </div>
       </div>
       <ul className={styles.kinds}>
         {health.inventory.map((counts) => {
           const { kind, count, needingAttention, broken } = counts;
+          const score = scoreOf(kind);
           return (
             <li key={kind}>
               <Link href={kindPath(slug, kind)}>
-                <Ring
-                  size={52}
-                  segments={segmentsOf(counts)}
-                  label={t.ring(t.kinds[kind], count, needingAttention, broken)}
-                >
-                  {formatCompact(count)}
-                </Ring>
+                {score ? (
+                  <ScoreRing name={t.kinds[kind]} size={52} score={score} />
+                ) : (
+                  <Ring
+                    size={52}
+                    segments={segmentsOf(counts)}
+                    label={t.ring(t.kinds[kind], count, needingAttention, broken)}
+                  >
+                    {formatCompact(count)}
+                  </Ring>
+                )}
                 {t.kinds[kind]}
-                <small className="faint">{needingAttention > 0 && t.needAttention(needingAttention)}</small>
+                <small className="faint">
+                  {score ? (
+                    <>
+                      {t.itemCount(count)} <Change by={score.change} />
+                    </>
+                  ) : (
+                    needingAttention > 0 && t.needAttention(needingAttention)
+                  )}
+                </small>
+                {score && (
+                  <small className="faint">
+                    {score.lowCount > 0
+                      ? judge.low(score.lowCount)
+                      : needingAttention > 0 && t.needAttention(needingAttention)}
+                  </small>
+                )}
               </Link>
             </li>
           );

@@ -1,6 +1,7 @@
+import { GRADE_COLUMN, GradeTrendFields } from "~/features/studio/judge/grades";
 import { known, Name, RunsChart, Trend } from "~/features/studio/marks";
 import { t } from "~/features/studio/messages";
-import { useFacts } from "~/features/studio/useFacts";
+import { useFacts, WITH_GRADES } from "~/features/studio/useFacts";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { commands } from "~/lib/commands";
 import { graphql, type ResultOf } from "~/lib/graphql";
@@ -17,9 +18,10 @@ import type { Health } from "./health";
 
 const TOP = 5;
 
-const RunnerFields = graphql(`
+const RunnerFields = graphql(
+  `
   fragment Runner on Runner {
-    kind name item { id } agent { handle }
+    kind name item { ...GradeTrend } agent { handle }
     reviews { averageGrade gradeCount openIssueCount }
     runs {
       count failed successRate costUsd costPerRunUsd mostFailedStep
@@ -27,7 +29,9 @@ const RunnerFields = graphql(`
       days { count failed costUsd }
     }
   }
-`);
+`,
+  [GradeTrendFields],
+);
 
 const Runners = graphql(
   `
@@ -162,12 +166,17 @@ function RunnerTable({
   by?: Measure;
   columns: TableColumn<Runner>[];
 }) {
-  const live = useFacts(Runners, { slug: useWorkspace().slug, timed: !by });
+  const live = useFacts(Runners, { slug: useWorkspace().slug, timed: !by }, WITH_GRADES);
   const runners = live.data?.workspace?.health.runners ?? [];
   return (
     <Loaded live={live}>
       {() => (
-        <Table label={label} rows={by ? ranked(runners, by) : runners} keyOf={keyOf} columns={columns} />
+        <Table
+          label={label}
+          rows={by ? ranked(runners, by) : runners}
+          keyOf={keyOf}
+          columns={[...columns, GRADE_COLUMN]}
+        />
       )}
     </Loaded>
   );

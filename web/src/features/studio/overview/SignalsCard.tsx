@@ -1,6 +1,7 @@
+import { GRADE_COLUMN, GradeTrendFields } from "~/features/studio/judge/grades";
 import { Name, SIGNAL_COUNTS, Trend } from "~/features/studio/marks";
 import { t } from "~/features/studio/messages";
-import { useFacts } from "~/features/studio/useFacts";
+import { useFacts, WITH_GRADES } from "~/features/studio/useFacts";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql } from "~/lib/graphql";
 import { formatCompact, formatNumber } from "~/lib/i18n";
@@ -11,19 +12,22 @@ import { ExpandingCard } from "./ExpandingCard";
 import type { Health } from "./health";
 import styles from "./Overview.module.css";
 
-const Signals = graphql(`
+const Signals = graphql(
+  `
   query Signals($slug: String!) {
     workspace(slug: $slug) {
       health {
         items {
-          item { id kind name }
+          item { ...GradeTrend kind name }
           usage unreferenced
           signals { uses denials blocks redactions revises total days }
         }
       }
     }
   }
-`);
+`,
+  [GradeTrendFields],
+);
 
 export function SignalsCard({ health: { signals, skillUsage } }: { health: Health }) {
   const { used, unused, noData } = skillUsage;
@@ -69,7 +73,7 @@ export function SignalsCard({ health: { signals, skillUsage } }: { health: Healt
 }
 
 function SignalTable() {
-  const live = useFacts(Signals, { slug: useWorkspace().slug });
+  const live = useFacts(Signals, { slug: useWorkspace().slug }, WITH_GRADES);
   const rows = (live.data?.workspace?.health.items ?? [])
     .filter(({ item, signals, usage }) => item.kind === "SKILL" || signals.total || usage === "UNUSED")
     .sort((a, b) => b.signals.total - a.signals.total);
@@ -93,6 +97,7 @@ function SignalTable() {
               cell: ({ signals, usage }: Row) => (usage === "NO_DATA" ? null : formatNumber(signals[count])),
             })),
             { heading: t.last30Days, figure: true, cell: ({ signals }) => <Trend values={signals.days} /> },
+            GRADE_COLUMN,
           ]}
         />
       )}

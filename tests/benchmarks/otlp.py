@@ -5,6 +5,7 @@ import os
 import sys
 import time
 
+import psutil
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from tests.benchmarks.harness import bench
@@ -87,13 +88,17 @@ def main(spans=30_000):
     bodies = list(exports(spans))
     with bench() as desk:
         _send(desk.admin, list(exports(1000)))
+        server = psutil.Process(desk.server.process.pid)
+        before = sum(server.cpu_times()[:2])
         seconds = _send(desk.admin, bodies)
+        cpu = sum(server.cpu_times()[:2]) - before
     print(f"{spans:,} spans in traces of {SPANS_A_TRACE}, {SPANS_AN_EXPORT} an export")
     for (name, goal), took in zip(GOALS.items(), seconds, strict=True):
         rate = spans / took
         ratio = rate / PHOENIX_SPANS_A_SECOND
         verdict = "met" if ratio >= goal else "MISSED"
         print(f"{name:<38} {rate:7,.0f} spans/s  {ratio:5.1f}x Phoenix's rate  goal {goal}x: {verdict}")
+    print(f"{spans / cpu:,.0f} spans for each second of the server's processor time, PostgreSQL's left out")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import { Time } from "~/ui/Time";
 import { t } from "./messages";
 
 /** Null means that nothing is expected for now. A time in the past is one whose grace still lasts. */
-export function NextDue({ at }: { at: string | null }) {
+export function NextDue({ at, labelled }: { at: string | null; labelled?: boolean }) {
   if (at === null) return <Badge icon={Pause}>{t.paused}</Badge>;
   if (Date.parse(at) < Date.now() - 60_000) {
     return (
@@ -14,5 +14,10 @@ export function NextDue({ at }: { at: string | null }) {
       </Badge>
     );
   }
-  return <Time at={at} />;
+  return (
+    <span>
+      {labelled && `${t.due} `}
+      <Time at={at} />
+    </span>
+  );
 }

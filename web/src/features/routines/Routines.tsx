@@ -52,8 +52,8 @@ export function Routines() {
                   <Cell width={112} end>
                     <SuccessRate stats={runStats} />
                   </Cell>
-                  <Cell width={88} end>
-                    {routine && <NextDue at={routine.nextDueAt} />}
+                  <Cell width={96} end>
+                    {routine && <NextDue labelled at={routine.nextDueAt} />}
                   </Cell>
                 </Row>
               ))}

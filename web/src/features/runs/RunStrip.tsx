@@ -16,7 +16,7 @@ const SLOTS = 30;
 export function RunStrip({ runs, slug }: { runs: ResultOf<typeof RunStripFields>[]; slug: string }) {
   const good = runs.filter((run) => lookOf(run).tone === "good").length;
   return (
-    <span className={styles.strip} role="img" aria-label={t.strip(good, runs.length)}>
+    <fieldset className={styles.strip} aria-label={t.strip(good, runs.length)}>
       <span className={styles.blank} style={{ flexGrow: SLOTS - runs.length }} />
       {[...runs].reverse().map((run) => {
         const { tone, label } = lookOf(run);
@@ -33,6 +33,6 @@ export function RunStrip({ runs, slug }: { runs: ResultOf<typeof RunStripFields>
           />
         );
       })}
-    </span>
+    </fieldset>
   );
 }

@@ -7,7 +7,8 @@ from tests.browser.screen import button, dialog, field, heading, row, rows
 from tests.support.caller import until
 from tests.support.reports import PNG, submit_file, upload
 
-SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><script>document.title="ran"</script></svg>'
+SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">'
+SVG += b'<script>document.title="ran"</script></svg>'
 HAS_LOADED = "image => image.decode().then(() => image.naturalWidth > 0)"
 
 

@@ -1,6 +1,9 @@
 """A workspace with a folder and a scripted judge."""
 
-from tests.support.caller import until
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.support.caller import mutation_of, until
 from tests.support.definitions import Folders, agent
 
 CHECK = "status ending message scheduled total judged failed costUsd"
@@ -8,6 +11,22 @@ CHECK = "status ending message scheduled total judged failed costUsd"
 
 def agents(count):
     return {path: text for number in range(count) for path, text in agent(f"agent-{number:03}").items()}
+
+
+def change(server, name, selection="", /, **values):
+    """A mutation on a `Server`, as its admin."""
+    document, variables = mutation_of(name, selection, values)
+    payload = server.graphql(document, **variables)[name]
+    assert payload.pop("userErrors") == []
+    return payload
+
+
+def prepare_on(server, files, model):
+    """Syncs the files to a `Server` and adds the model. Returns the workspace's id and the model's."""
+    with TemporaryDirectory() as empty:
+        change(server, "folderSync", **Folders(None, Path(empty)).upload(files))
+    workspace_id = server.graphql('{ workspace(slug: "default") { id } }')["workspace"]["id"]
+    return workspace_id, change(server, "modelAdd", "model { id }", **model)["model"]["id"]
 
 
 class Judge(Folders):

@@ -71,10 +71,10 @@ def _of_runs(dossier: Dossier) -> Iterator[Evidence]:
             EvidenceTopic.COST, f"The median run takes {particulars.median_duration_ms / 1000:,.1f} s."
         )
     for run in particulars.failures:
-        text = f"{run.started_at:%Y-%m-%d}, {run.status.replace('_', ' ')}"
-        yield Evidence(
-            EvidenceTopic.FAILURE, f"{text}: {_short(run.error)}" if run.error else text, f"runs/{run.id}"
-        )
+        step = f" at {_short(run.failed_step)}" if run.failed_step else ""
+        error = f": {_short(run.error)}" if run.error else "."
+        text = f"A run of {run.started_at:%Y-%m-%d} ended as {run.status.replace('_', ' ')}{step}{error}"
+        yield Evidence(EvidenceTopic.FAILURE, text, f"runs/{run.id}")
 
 
 def _of_evals(dossier: Dossier) -> Iterator[Evidence]:
@@ -117,7 +117,8 @@ def _of_people(dossier: Dossier) -> Iterator[Evidence]:
         text = f"Graded {report.grade} of 5: {_short(report.grade_notes or '')}"
         yield Evidence(EvidenceTopic.GRADES, text, f"reports/{report.id}")
     for issue in particulars.issues:
-        text = f"Open, {issue.severity}, {counted(issue.occurrence_count, 'time')}: {_short(issue.summary)}"
+        times = counted(issue.occurrence_count, "time")
+        text = f"An open issue of {issue.severity} severity, filed {times}: {_short(issue.summary)}"
         yield Evidence(EvidenceTopic.ISSUE, text, f"issues/{issue.id}")
 
 

@@ -25,7 +25,7 @@ export function Sparkline({ values, label, tone = "info", range, marks = [], bar
   return (
     <svg className={styles.sparkline} width={WIDTH} height={HEIGHT} data-tone={tone} role="img">
       <title>{label}</title>
-      <path className={styles.grid} d={marks.map((index) => `M${x(index)} 0V${HEIGHT}`).join("")} />
+      <path className={styles.marks} d={marks.map((index) => `M${x(index)} 0V${HEIGHT}`).join("")} />
       {bars ? (
         <>
           <path className={styles.grid} d={`M0 ${y(low) + 0.5}H${WIDTH}`} />

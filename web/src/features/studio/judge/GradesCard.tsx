@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { StandingBadge } from "~/features/models/Calibration";
 import { JudgeForm, NextCheck } from "~/features/models/JudgeSettings";
-import { known, Name } from "~/features/studio/marks";
+import { known, Name, Quoted } from "~/features/studio/marks";
 import { t as studio } from "~/features/studio/messages";
 import { ExpandingCard, Line, Lines, Quiet } from "~/features/studio/overview/ExpandingCard";
 import { JUDGE_SUBJECTS, useFacts } from "~/features/studio/useFacts";
@@ -11,7 +11,6 @@ import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql } from "~/lib/graphql";
 import { formatCost, formatNumber } from "~/lib/i18n";
 import { paths } from "~/lib/paths";
-import { printable } from "~/lib/text/printable";
 import { Button, LinkButton } from "~/ui/Button";
 import { Dialog } from "~/ui/Dialog";
 import { Loaded } from "~/ui/Loaded";
@@ -98,7 +97,7 @@ function LowestGrades() {
       <Lines label={t.grades}>
         {items.map((item) => (
           <Line key={item.id} name={<Name of={{ ...item, item }} />} figure={<GradeBadge item={item} />}>
-            {item.status === "BROKEN" ? t.brokenItem : printable(item.verdict?.fixes[0] ?? "")}
+            {item.status === "BROKEN" ? t.brokenItem : <Quoted text={item.verdict?.fixes[0] ?? ""} />}
           </Line>
         ))}
       </Lines>

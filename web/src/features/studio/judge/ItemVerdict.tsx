@@ -1,6 +1,7 @@
 import { CircleX, FileClock, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { Quoted } from "~/features/studio/marks";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql, type ResultOf } from "~/lib/graphql";
 import { formatCost } from "~/lib/i18n";
@@ -153,7 +154,9 @@ function Scores({ verdict, rubric }: { verdict: Verdict; rubric?: Answer["rubric
             </h3>
             <Bar segments={[{ value: score, tone: toneOf(score) }]} total={5} label={t.outOfFive(score)} />
             <b aria-hidden>{score}</b>
-            <p>{printable(reason)}</p>
+            <p>
+              <Quoted text={reason} />
+            </p>
           </li>
         ))}
       </ul>
@@ -170,7 +173,7 @@ function Fixes({ fixes, fixAction }: { fixes: string[]; fixAction?: FixAction })
       <ol>
         {[...new Set(fixes)].map((fix) => (
           <li key={fix}>
-            {printable(fix)} {fixAction?.(fix)}
+            <Quoted text={fix} /> {fixAction?.(fix)}
           </li>
         ))}
       </ol>

@@ -29,7 +29,7 @@ export const t = catalogue({
     gatewayHint: "Only for a gateway.",
     inputPrice: "Input, $ a million tokens",
     outputPrice: "Output, $ a million tokens",
-    pricesHint: "Empty takes list prices, which a base URL never gets. Enter 0 for a model of your own.",
+    pricesHint: "Leave both empty for list prices. With a base URL, set them yourself: 0 for a local model.",
     parallelCalls: "Calls at a time",
     isDefault: "Default",
     makeDefault: "Make default",

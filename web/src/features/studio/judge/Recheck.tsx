@@ -117,9 +117,9 @@ function Offer({ healthCheckEstimate, judgeSettings, scope, onScope }: OfferProp
     );
   }
   const notes = [
+    t.sends,
     unchangedCount > 0 && t.unchanged(unchangedCount),
     brokenCount > 0 && t.broken(brokenCount),
-    t.sends,
     !checkedByHand && !isDemo && schedule && t.startsSchedule(schedule, timezone, formatCost(maxCostUsd)),
   ];
   const start = () => mutate(Start, { input: { workspaceId, ...scope } }, { reread: false }).then(close);

@@ -42,7 +42,7 @@ export const t = catalogue({
       one: "# item does not load, and is not sent.",
       other: "# items do not load, and are not sent.",
     }),
-    sends: "Their files and evidence, with secrets redacted, go to the model's provider.",
+    sends: "Files and evidence, with secrets redacted, go to the model's provider.",
     startsSchedule: (schedule: string, zone: string, cap: string) =>
       `This also starts the schedule: ${schedule} (${zone}), for what changed, up to ${cap} a check.`,
     anyway: "Judge anyway",

@@ -5,11 +5,11 @@ from datetime import timedelta
 from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.access.rights import Actor
 from nightdesk.domain.agents.naming import agent_named
-from nightdesk.domain.demo.cast import CAST, Character
+from nightdesk.domain.demo.cast import CAST, Character, Values
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.routines.setting import AgentLimitsSetInput, RoutineSetInput, set_limits, set_routine
 
-_DELIVERIES = {
+_DELIVERIES: dict[str, Values] = {
     "Sentinel": {"requires_report": True, "metric_bounds": [{"name": "services_checked", "min": 5}]},
     "Market Researcher": {"requires_report": True},
 }

@@ -8,6 +8,9 @@ x-nightdesk: &nightdesk
   environment:
     NIGHTDESK_DATABASE_URL: postgresql://nightdesk:${POSTGRES_PASSWORD:?Set it in .env, with letters and digits only}@postgres/nightdesk
     NIGHTDESK_REDIS_URL: redis://valkey
+    NIGHTDESK_LOG_FORMAT: json
+    NIGHTDESK_METRICS_TOKEN: ${NIGHTDESK_METRICS_TOKEN:-}
+    NIGHTDESK_PING_URL: ${NIGHTDESK_PING_URL:-}
     NIGHTDESK_PUBLIC_URL: ${NIGHTDESK_PUBLIC_URL:-http://localhost:${NIGHTDESK_PORT:-8420}}
     NIGHTDESK_S3_URL: ${NIGHTDESK_S3_URL:-}
     NIGHTDESK_S3_ENDPOINT: ${NIGHTDESK_S3_ENDPOINT:-}

@@ -1,19 +1,16 @@
 """One real server for the whole run, in the tests' event loop. Each test gets its own organisations."""
 
 import asyncio
-import socket
 from contextvars import ContextVar
 
-import httpx2
 import pytest
-import uvicorn
 from hypothesis import settings
 from sqlalchemy import event
 
-from nightdesk.app import create_app, open_desk
+from nightdesk.app import open_desk
 from nightdesk.infra.embedded import postgres, valkey
 from nightdesk.worker import work
-from tests.support.caller import until
+from tests.support.api import serving
 from tests.support.cast import Cast
 from tests.support.provider import Provider
 
@@ -43,21 +40,12 @@ async def desk(stores):
 
 @pytest.fixture(scope="session")
 async def http(desk):
-    """A client for the API, which has a worker beside it. It keeps no cookies."""
-    listener = socket.create_server(("127.0.0.1", 0))
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    config = uvicorn.Config(create_app(desk, public_url=None), log_config=None, timeout_graceful_shutdown=1)
-    server = uvicorn.Server(config)
-    serving, working = asyncio.create_task(server.serve([listener])), asyncio.create_task(_work(desk))
-    await until(lambda: server.started)
-    async with httpx2.AsyncClient(
-        base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", timeout=60
-    ) as http:
-        http.cookies.jar.set_cookie = lambda _: None
+    """A client for the API, which has a worker beside it."""
+    working = asyncio.create_task(_work(desk))
+    async with serving(desk) as http:
         yield http
-    server.should_exit = True
     working.cancel()
-    await asyncio.wait([serving, working])
+    await asyncio.wait([working])
 
 
 @pytest.fixture

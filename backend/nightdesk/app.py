@@ -14,11 +14,15 @@ from nightdesk.api.graphql.view import GraphQLEndpoint
 from nightdesk.api.http import exports, files, probes
 from nightdesk.api.http.errors import refusal_response
 from nightdesk.api.http.guard import Guard
+from nightdesk.api.http.metrics import Metrics
+from nightdesk.api.http.observing import Observing
 from nightdesk.api.http.sign_in import follow_sign_in_link
 from nightdesk.api.http.site import Site
 from nightdesk.api.http.spa import Spa
+from nightdesk.api.http.throttling import Throttling
 from nightdesk.api.mcp.server import McpEndpoint
-from nightdesk.api.otlp.endpoint import TracesEndpoint
+from nightdesk.api.otlp import endpoint as otlp
+from nightdesk.api.throttle import Rate, Throttle
 from nightdesk.domain.demo.filling import fill_demo
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.people import accounts
@@ -63,8 +67,16 @@ async def open_desk(
         )
 
 
-def create_app(desk: Desk, *, public_url: str | None) -> Starlette:
+def create_app(
+    desk: Desk,
+    *,
+    public_url: str | None,
+    rate: Rate | None = None,
+    metrics_token: str | None = None,
+    process: int = 1,
+) -> Starlette:
     graphql, mcp = GraphQLEndpoint(), McpEndpoint()
+    throttle, metrics = Throttle(rate or Rate()), Metrics(metrics_token, process)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -77,7 +89,7 @@ def create_app(desk: Desk, *, public_url: str | None) -> Starlette:
             WebSocketRoute("/graphql", graphql),
             Route("/mcp", mcp),
             Route("/mcp/", mcp),
-            Route("/v1/traces", TracesEndpoint().export, methods=["POST"]),
+            Route("/v1/traces", otlp.TracesEndpoint().export, methods=["POST"]),
             Route("/files/{workspace_id}/{path:path}", files.download),
             Route("/files/{path:path}", files.upload, methods=["PUT"]),
             Route("/files/{path:path}", files.discard, methods=["DELETE"]),
@@ -85,13 +97,18 @@ def create_app(desk: Desk, *, public_url: str | None) -> Starlette:
             Route("/sign-in/{secret}", follow_sign_in_link),
             Route("/healthz", probes.healthz),
             Route("/readyz", probes.readyz),
+            Route("/metrics", metrics.scrape),
             Mount("/", Spa()),
         ],
-        middleware=[Middleware(Guard, public_url=public_url)],
+        middleware=[
+            Middleware(Observing, measure=metrics.measure),
+            Middleware(Guard, public_url=public_url),
+            Middleware(Throttling, throttle=throttle, own_formats={"/v1/traces": otlp.failure}),
+        ],
         exception_handlers={Refusal: refusal_response, HTTPException: refusal_response},
         lifespan=lifespan,
     )
-    app.state.site = Site(desk, public_url)
+    app.state.site = Site(desk, public_url, throttle)
     return app
 
 

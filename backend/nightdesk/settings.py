@@ -1,6 +1,7 @@
 """The server's settings, from `NIGHTDESK_*` variables. Only entry points read them."""
 
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field, ValidationError, field_validator
@@ -27,6 +28,13 @@ class Settings(BaseSettings):
     s3_region: str = "us-east-1"
     s3_access_key_id: str | None = None
     s3_secret_access_key: str | None = Field(None, repr=False)
+    workers: int = Field(1, ge=1, le=64)
+    rate_burst: int | None = Field(None, ge=1)
+    rate_per_second: float | None = Field(None, gt=0, allow_inf_nan=False)
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["debug", "info", "warning", "error"] = "warning"
+    metrics_token: str | None = Field(None, min_length=16, repr=False)
+    ping_url: str | None = Field(None, pattern="^https?://[^/]", repr=False)
 
     def bucket(self) -> Bucket | None:
         if self.s3_url is None:
@@ -37,6 +45,11 @@ class Settings(BaseSettings):
             )
         keys = self.s3_access_key_id, self.s3_secret_access_key
         return Bucket(self.s3_url, *keys, self.s3_endpoint, self.s3_region)
+
+    @field_validator("log_format", "log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, word: str) -> str:
+        return word.lower()
 
     @field_validator("public_url")
     @classmethod

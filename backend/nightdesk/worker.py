@@ -32,9 +32,11 @@ from nightdesk.domain.studio.coach.conversations import ANSWER
 from nightdesk.domain.traces.waiting import drop_held_spans
 from nightdesk.domain.upkeep.disk import watch_disk
 from nightdesk.domain.upkeep.expiry import remove_expired
+from nightdesk.domain.upkeep.pinging import keep_pinging
 from nightdesk.domain.verdicts.reading import remove_old_verdicts
 from nightdesk.domain.workspaces.lifecycle import PURGE, purge_workspace
 from nightdesk.infra import database, jobs, redis
+from nightdesk.infra.logs import JOB_ID
 from nightdesk.infra.tasks import stop
 
 log = logging.getLogger(__name__)
@@ -79,7 +81,7 @@ class LeaseLost(Exception):
     pass
 
 
-async def work(desk: Desk) -> None:
+async def work(desk: Desk, ping_url: str | None = None) -> None:
     """Runs until it is cancelled, through restarts of Redis and PostgreSQL."""
     async with desk.write() as uow:
         for kind, every in PERIODS.items():
@@ -87,6 +89,8 @@ async def work(desk: Desk) -> None:
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(_sweep(desk))
         tasks.create_task(_take_jobs(desk))
+        if ping_url:
+            tasks.create_task(keep_pinging(desk, ping_url))
 
 
 async def perform(desk: Desk, job_id: str) -> None:
@@ -94,6 +98,7 @@ async def perform(desk: Desk, job_id: str) -> None:
         job = await jobs.claim(uow.db, job_id)
     if job is None:
         return
+    JOB_ID.set(job.id)
     renewal = asyncio.create_task(_keep_lease(desk, job))
     try:
         async with desk.write() as uow:

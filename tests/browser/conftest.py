@@ -13,6 +13,8 @@ from tests.support.web import WEB, npm
 
 # Chromium logs each request that finds no server, which some tests bring about.
 NO_SERVER = ("net::ERR_CONNECTION_", "net::ERR_EMPTY_RESPONSE", "net::ERR_FAILED", "WebSocket connection to")
+# A proxy answers for a server that is down.
+NO_SERVER += ("502 (Bad Gateway)",)
 REPORT_VIOLATIONS = """
 document.addEventListener("securitypolicyviolation", (event) =>
   console.error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`))

@@ -13,12 +13,14 @@ def receiving():
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            body = self.rfile.read(int(self.headers["content-length"]))
+            body = self.rfile.read(int(self.headers.get("content-length", 0)))
             receiver.requests.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
             self.send_response(receiver.statuses.pop(0) if receiver.statuses else 200)
             self.send_header("location", "/elsewhere")
             self.send_header("content-length", "0")
             self.end_headers()
+
+        do_GET = do_POST
 
         def log_message(self, *_):
             pass

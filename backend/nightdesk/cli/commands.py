@@ -38,6 +38,7 @@ def _options(
 app.command()(server_commands.serve)
 app.command()(server_commands.worker)
 app.command()(server_commands.reset_password)
+app.command()(server_commands.doctor)
 app.command()(server_commands.backup)
 app.command()(server_commands.restore)
 # Here for the list in --help: `main` calls it directly.

@@ -22,6 +22,9 @@ def serve(
     port: Annotated[int | None, typer.Option(help="0 picks a free one. Default: 8420.")] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Add a workspace of sample activity.")] = False,
     no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave jobs to `nightdesk worker`.")] = False,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="How many processes share the work. Default: 1.")
+    ] = None,
     watch: Annotated[
         list[Path] | None,
         typer.Option(metavar="DIR", help="Keep a folder's definitions synced to `default`. Can be repeated."),
@@ -34,7 +37,7 @@ def serve(
         fail("Edits are written to a watched folder: name one with --watch DIR.")
     for folder in watch or []:
         require_folder(folder)
-    with _hosting(data_dir, host=host, port=port) as settings:
+    with _hosting(data_dir, host=host, port=port, workers=workers) as settings:
         from nightdesk.cli.hosting.serving import serve_desk
 
         serve_desk(
@@ -80,19 +83,27 @@ def restore(
         read_backup(settings, file)
 
 
+def doctor(data_dir: DataDir = None) -> None:
+    """Say what is wrong with this server, and how to mend it."""
+    with _hosting(data_dir, must_finish=True) as settings:
+        from nightdesk.cli.hosting.doctor import is_healthy
+
+        raise typer.Exit(0 if is_healthy(settings) else 1)
+
+
 @contextmanager
 def _hosting(data_dir: Path | None, *, must_finish: bool = False, **options: object) -> Iterator["Settings"]:
-    import logging
-
     from nightdesk.cli.hosting.stopping import stoppable
     from nightdesk.infra.errors import StartError
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     with stoppable():
+        from nightdesk.infra.logs import set_up_logs
         from nightdesk.settings import load_settings
 
         try:
-            yield load_settings(data_dir=find_data_dir(data_dir), **options)
+            settings = load_settings(data_dir=find_data_dir(data_dir), **options)
+            set_up_logs(settings.log_format, settings.log_level)
+            yield settings
         except KeyboardInterrupt:
             if must_finish:
                 fail("Interrupted before the end.")

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
 from nightdesk.client.credentials import FILE_NAME, find_data_dir, read_credentials
-from nightdesk.client.errors import NotConfigured, Refused, Unavailable
+from nightdesk.client.errors import NotConfigured, Refused, Throttled, Unavailable
 
 Json = dict[str, Any]
 Body = bytes | Iterable[bytes] | None
@@ -28,6 +28,8 @@ class Connection:
             raise NotConfigured("The token holds characters that no token has.")
         self.url, self.token = url.rstrip("/"), token
         self._timeout, self._retries = timeout, retries
+        # On the monotonic clock: the end of the last Retry-After.
+        self._not_before = 0.0
 
     @classmethod
     def find(
@@ -70,12 +72,20 @@ class Connection:
         return payload
 
     def persist(self, call: Callable[[], T]) -> T:
-        for attempt in range(self._retries):
+        """Waiting out a Retry-After uses up no retry, and lasts no longer than the timeout."""
+        deadline, attempt = time.monotonic() + self._timeout, 0
+        while True:
             try:
                 return call()
+            except Throttled:
+                if self._not_before > deadline:
+                    raise
+                time.sleep(max(0, self._not_before - time.monotonic()))
             except Unavailable:
+                if attempt == self._retries:
+                    raise
                 time.sleep(_FIRST_PAUSE_SECONDS * 2**attempt)
-        return call()
+                attempt += 1
 
     def execute(self, query: str, variables: Json) -> Json:
         try:
@@ -110,6 +120,7 @@ class Connection:
         from http.client import HTTPException
         from urllib import request
 
+        self._require_turn()
         # No handler for redirects, and a proxy only as a tunnel for TLS: the token goes to this URL alone.
         opener = request.OpenerDirector()
         opener.add_handler(request.HTTPHandler())
@@ -121,10 +132,18 @@ class Connection:
             with opener.open(
                 request.Request(self.url + route, body, headers, method=method), timeout=self._timeout
             ) as reply:
+                if reply.status == 429:
+                    asked = re.fullmatch(r"[0-9]{1,9}", reply.headers.get("Retry-After", "").strip())
+                    self._not_before = time.monotonic() + max(1, int(asked[0]) if asked else 1)
+                    self._require_turn()
                 return reply.status, reply.read()
         except (OSError, HTTPException, OverflowError, UnicodeError) as error:
             reason = getattr(error, "reason", error)
             raise Unavailable(f"Cannot reach Nightdesk at {self.url}: {reason}") from error
+
+    def _require_turn(self) -> None:
+        if (wait := self._not_before - time.monotonic()) > 0:
+            raise Throttled(f"Nightdesk at {self.url} takes no more calls from this token for {wait:.0f} s")
 
 
 def new_key() -> str:

@@ -10,6 +10,10 @@ class Unavailable(NightdeskError):
     """The server gave no answer, or a fault. The call may or may not have taken effect."""
 
 
+class Throttled(Unavailable):
+    """The token has made too many calls. Nothing was changed."""
+
+
 class Refused(NightdeskError):
     """The server said no, and changed nothing. `message` names the rule."""
 

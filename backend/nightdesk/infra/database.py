@@ -19,6 +19,8 @@ from nightdesk.infra.errors import StartError
 
 MIGRATIONS = Path(__file__).parent.parent / "migrations"
 _MIGRATION_LOCK = 0x6E69676874
+# Of one process.
+MOST_CONNECTIONS = 24
 
 # What a call raises while the database is away.
 OUTAGES = (OSError, PoolTimeout, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError)
@@ -33,8 +35,8 @@ class Database:
         self.engine = create_async_engine(
             "postgresql+asyncpg://",
             async_creator=lambda: _connect(dsn),
-            pool_size=12,
-            max_overflow=12,
+            pool_size=MOST_CONNECTIONS // 2,
+            max_overflow=MOST_CONNECTIONS // 2,
             pool_use_lifo=True,
             hide_parameters=True,
         )
@@ -60,6 +62,7 @@ class Database:
         try:
             if await connection.run_sync(revision_of) == revisions()[0]:
                 return
+            await connection.rollback()
             await lock_migrations(connection)
             await connection.run_sync(upgrade)
             await connection.commit()

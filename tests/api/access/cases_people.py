@@ -132,4 +132,5 @@ CASES = [
     route("GET", "/sign-in/{secret}", EVERYONE, lambda _: {"url": "/sign-in/unknown"}),
     route("GET", "/healthz", EVERYONE),
     route("GET", "/readyz", EVERYONE),
+    route("GET", "/metrics", ANY_ADMIN),
 ]

@@ -9,6 +9,7 @@ from strawberry.extensions import SchemaExtension
 
 from nightdesk.api.faults import mask
 from nightdesk.api.graphql.limits import MAX_TOKENS, check_size
+from nightdesk.api.throttle import Throttled
 from nightdesk.domain.refusals import Refusal
 
 # A longer one holds its data inline, and will not come again.
@@ -53,8 +54,19 @@ class Pipeline(SchemaExtension):
         yield
 
     def on_validate(self) -> Iterator[None]:
-        self.execution_context.pre_execution_errors = list(self._errors)
+        self.execution_context.pre_execution_errors = list(self._errors) or self._throttled()
         yield
+
+    def _throttled(self) -> list[GraphQLError]:
+        """On a socket, where one request carries any number of operations."""
+        context = self.execution_context.context
+        try:
+            if context.response is None and context.credentials.token:
+                context.site.throttle.spend(context.credentials.token)
+        except Throttled as refusal:
+            extensions = {"code": refusal.code.name, "retryAfter": refusal.retry_after}
+            return [GraphQLError(refusal.message, extensions=extensions)]
+        return []
 
     def on_stream_result(self, result: Any) -> Iterator[None]:
         self._streamed = True

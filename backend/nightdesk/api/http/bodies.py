@@ -1,10 +1,11 @@
 """The limit on a request's body, and parsing that does not hold up other requests."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
-from starlette.requests import HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.types import Message, Receive
 
 from nightdesk.domain.inputs import Input
@@ -33,6 +34,14 @@ def limited(
         return message
 
     return receive_within_limit
+
+
+async def hear_out(request: HTTPConnection, body: AsyncIterator[bytes]) -> None:
+    """Closing on a client that is still sending would give it a reset, and not the reason for a refusal."""
+    if request.headers.get("connection") == "close" and "expect" not in request.headers:
+        with suppress(ClientDisconnect):
+            async for _ in body:
+                pass
 
 
 async def parse(request: HTTPConnection, model: type[AnyInput], values: Mapping[str, Any]) -> AnyInput:

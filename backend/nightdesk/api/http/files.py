@@ -8,6 +8,7 @@ from urllib.parse import quote
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
+from nightdesk.api.http.bodies import hear_out
 from nightdesk.api.http.site import credentials_of, site_of
 from nightdesk.domain.access.authentication import authenticate
 from nightdesk.domain.files.kinds import FileType, kind_of
@@ -54,10 +55,7 @@ async def upload(request: Request) -> Response:
     except ClientDisconnect:
         raise Invalid("the upload broke off") from None
     except Refusal:
-        # Closing on a client that is still sending would give it a reset, and not the reason.
-        if request.headers.get("connection") == "close" and "expect" not in request.headers:
-            async for _ in body:
-                pass
+        await hear_out(request, body)
         raise
     return JSONResponse({"path": file.path, "size": file.size, "type": kind_of(file.path).type}, 201)
 

@@ -8,6 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from nightdesk.api.http.errors import error_response, fault_response
 from nightdesk.domain.refusals import ErrorCode
 from nightdesk.infra.ids import new_id
+from nightdesk.infra.logs import REQUEST_ID
 
 _PAGE_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -32,6 +33,7 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         request_id = scope.setdefault("state", {})["request_id"] = new_id("req")
+        REQUEST_ID.set(request_id)
         started = False
 
         async def send_with_headers(message: Message) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
+from nightdesk.api.throttle import Throttle
 from nightdesk.domain.access.authentication import Credentials
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.people.sessions import SESSION_LIFETIME
@@ -17,6 +18,7 @@ ORGANISATION_HEADER = "x-nightdesk-organisation"
 class Site:
     desk: Desk
     public_url: str | None
+    throttle: Throttle
 
     def url(self, request: HTTPConnection, path: str) -> str:
         scheme = "https" if request.url.is_secure else "http"

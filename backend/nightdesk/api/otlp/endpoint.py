@@ -51,7 +51,7 @@ class TracesEndpoint:
             # Exporters retry a 503, and drop their spans on a 500.
             code, message = mask(error, request.state.request_id)
             status = 503 if code == "UNAVAILABLE" else 500
-        return Response(wire.failure(message, as_json=as_json), status, headers_for(status), media_type)
+        return failure(request, status, message)
 
     async def _take(self, request: Request) -> Rejections:
         desk = site_of(request).desk
@@ -74,6 +74,14 @@ class TracesEndpoint:
             return rejections
         finally:
             self._in_hand -= 1
+
+
+def failure(request: Request, status: int, message: str) -> Response:
+    from nightdesk.api.otlp import wire
+
+    as_json = _media_type(request) == JSON
+    body = wire.failure(message, as_json=as_json)
+    return Response(body, status, headers_for(status), JSON if as_json else PROTOBUF)
 
 
 def _media_type(request: Request) -> str:

@@ -5,11 +5,16 @@ import errno
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from nightdesk.infra.errors import StartError
+from nightdesk.settings import Settings
+
+if TYPE_CHECKING:
+    from nightdesk.domain.desk import Desk
 
 LARGEST_SOCKET_MESSAGE = 1024 * 1024
 # How long a request in flight gets at shutdown. An event stream would never end by itself.
@@ -31,6 +36,19 @@ def local_url(host: str, port: int) -> str:
     """Where a program on this machine reaches the server."""
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def app_of(desk: "Desk", settings: Settings, process: int = 1) -> ASGIApp:
+    from nightdesk.api.throttle import Rate
+    from nightdesk.app import create_app
+
+    return create_app(
+        desk,
+        public_url=settings.public_url,
+        rate=Rate(settings.rate_burst or Rate.burst, settings.rate_per_second or Rate.per_second),
+        metrics_token=settings.metrics_token,
+        process=process,
+    )
 
 
 async def serve_http(app: ASGIApp, listener: socket.socket, on_ready: Callable[[], None]) -> None:

@@ -6,7 +6,8 @@ import socket
 
 import typer
 
-from nightdesk.cli.hosting.listening import listen, local_url, serve_http
+from nightdesk.cli.hosting.listening import app_of, listen, local_url, serve_http
+from nightdesk.cli.hosting.siblings import Orders, keep_sibling
 from nightdesk.cli.hosting.stopping import run_stoppable
 from nightdesk.cli.hosting.stores import Stores, sole_use_of, started_stores
 from nightdesk.cli.messages import warn
@@ -36,7 +37,7 @@ async def _serve(
     with_worker: bool,
     watch: Watch,
 ) -> None:
-    from nightdesk.app import create_app, prepare
+    from nightdesk.app import prepare
     from nightdesk.worker import work
 
     url = local_url(settings.host, listener.getsockname()[1])
@@ -61,9 +62,12 @@ async def _serve(
             ready.set()
 
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(
-                serve_http(create_app(desk, public_url=settings.public_url), listener, on_ready)
-            )
+            tasks.create_task(serve_http(app_of(desk, settings), listener, on_ready))
             tasks.create_task(keep_synced(watch, url, welcome.token, ready))
             if with_worker:
-                tasks.create_task(work(desk))
+                tasks.create_task(work(desk, settings.ping_url))
+            for number in range(2, settings.workers + 1):
+                orders = Orders(
+                    settings=settings, number=number, listener=listener.fileno(), with_worker=with_worker
+                )
+                tasks.create_task(keep_sibling(orders))

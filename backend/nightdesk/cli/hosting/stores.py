@@ -60,7 +60,9 @@ def started_stores(settings: Settings) -> Iterator[Stores]:
     with ExitStack() as servers:
         yield Stores(
             settings.database_url
-            or servers.enter_context(embedded.postgres(folder, _show, binaries=binaries)),
+            or servers.enter_context(
+                embedded.postgres(folder, _show, binaries=binaries, processes=settings.workers)
+            ),
             settings.redis_url or servers.enter_context(embedded.valkey(folder, _show, binaries=binaries)),
             folder,
             settings.secret_key,

@@ -12,11 +12,11 @@ from nightdesk.worker import work
 
 def work_alone(settings: Settings) -> None:
     with running_stores(settings) as stores:
-        run_stoppable(_work(stores))
+        run_stoppable(_work(stores, settings.ping_url))
 
 
-async def _work(stores: Stores) -> None:
+async def _work(stores: Stores, ping_url: str | None) -> None:
     async with stores.open_desk() as desk:
         gc.freeze()
         typer.echo("The worker is running. Stop it with Ctrl-C.")
-        await work(desk)
+        await work(desk, ping_url)

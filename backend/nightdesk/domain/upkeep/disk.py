@@ -11,7 +11,7 @@ from nightdesk.domain.issues.raising import raise_issue, resolve_raised
 from nightdesk.domain.people.first_start import first_organisation_id
 
 LOW_DISK = "low_disk"
-_GB = 1024**3
+GB = 1024**3
 
 
 async def watch_disk(uow: Uow) -> None:
@@ -21,15 +21,19 @@ async def watch_disk(uow: Uow) -> None:
         await note_free_space(uow, workspace, free, total)
 
 
+def low_mark(total: int) -> float:
+    return min(total / 10, 5 * GB)
+
+
 async def note_free_space(uow: Uow, workspace: Workspace, free: int, total: int) -> None:
-    low = min(total / 10, 5 * _GB)
+    low = low_mark(total)
     if free < low:
         await raise_issue(
             uow,
             workspace,
             LOW_DISK,
             summary="The server's disk is nearly full",
-            detail=f"The data folder's disk has {free / _GB:.1f} GB free of {total / _GB:.1f} GB. When it is "
+            detail=f"The data folder's disk has {free / GB:.1f} GB free of {total / GB:.1f} GB. When it is "
             "full, agents cannot report. Free some space, or have old files deleted under Settings, Storage.",
             severity=IssueSeverity.HIGH,
         )

@@ -13,7 +13,7 @@ from nightdesk.infra.database import lock_migrations, revision_of, upgrade
 from nightdesk.infra.errors import StartError
 
 _TABLES = text("""
-    SELECT relname, array_agg(attname::text ORDER BY attnum)
+    SELECT relname, array_agg(attname::text ORDER BY attnum) AS columns
     FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
     WHERE relnamespace = to_regnamespace(quote_ident(current_schema())) AND relkind = 'r'
       AND relname <> 'alembic_version' AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
@@ -55,7 +55,7 @@ async def copy_out(connection: AsyncConnection, archive: ZipFile) -> Manifest:
         made_at=clock.now(),
         revision=await connection.run_sync(revision_of),
         tables=tables,
-        sequences={name: value for name, value in await connection.execute(_SEQUENCES)},
+        sequences={row.sequencename: row.last_value for row in await connection.execute(_SEQUENCES)},
     )
 
 
@@ -90,7 +90,7 @@ async def copy_in(connection: AsyncConnection, archive: ZipFile, manifest: Manif
 
 
 async def _tables(connection: AsyncConnection) -> dict[str, list[str]]:
-    return {name: columns for name, columns in await connection.execute(_TABLES)}
+    return {row.relname: row.columns for row in await connection.execute(_TABLES)}
 
 
 async def _driver(connection: AsyncConnection) -> Any:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from nightdesk.infra.database import MOST_CONNECTIONS
 from nightdesk.infra.embedded.account import named_account, server_account
 from nightdesk.infra.embedded.folders import claimed, short_path
 from nightdesk.infra.embedded.programs import Progress, find_program, silent
@@ -27,7 +28,9 @@ CTYPE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 
 
 @contextmanager
-def postgres(data_dir: Path, progress: Progress = silent, *, binaries: Path | None = None) -> Iterator[str]:
+def postgres(
+    data_dir: Path, progress: Progress = silent, *, binaries: Path | None = None, processes: int = 1
+) -> Iterator[str]:
     """Runs PostgreSQL on the data folder, and yields its URL."""
     with claimed(data_dir, "postgres") as home:
         program = find_program("postgres", binaries, progress)
@@ -37,7 +40,9 @@ def postgres(data_dir: Path, progress: Progress = silent, *, binaries: Path | No
             progress("Creating the database (first start only)")
             _create_cluster(cluster, initdb, program)
         account = server_account()
-        options = [f"--{name}={value}" for name, value in SETTINGS.items()]
+        # With room for three more, such as a worker and a backup.
+        settings = SETTINGS | {"max_connections": str((processes + 3) * MOST_CONNECTIONS + 4)}
+        options = [f"--{name}={value}" for name, value in settings.items()]
         server = Server(
             name="PostgreSQL",
             command=[program, "-D", account.path_to(cluster), *options],

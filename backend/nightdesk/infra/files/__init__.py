@@ -7,6 +7,10 @@ from typing import Protocol
 CHUNK_BYTES = 256 * 1024
 
 
+class StoreUnavailable(OSError):
+    """A bucket gave no answer, or an error of its own."""
+
+
 class FileStore(Protocol):
     async def put(self, key: str, content: bytes | AsyncIterator[bytes]) -> None:
         """All or nothing. Once this returns, the whole file survives a power cut."""

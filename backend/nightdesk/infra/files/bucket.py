@@ -1,9 +1,11 @@
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Self
 
 from nightdesk.infra.errors import StartError
+from nightdesk.infra.files import StoreUnavailable
 
 # The client's timeout covers a whole response, so a slow reader gets a file as many short ones.
 _RANGE_BYTES = 4 * 1024 * 1024
@@ -18,6 +20,16 @@ class Bucket:
     secret_access_key: str = field(repr=False)
     endpoint: str | None = None
     region: str = "us-east-1"
+
+
+@contextmanager
+def _reaching() -> Iterator[None]:
+    from obstore.exceptions import GenericError
+
+    try:
+        yield
+    except GenericError as error:
+        raise StoreUnavailable(str(error)) from error
 
 
 class BucketStore:
@@ -47,16 +59,19 @@ class BucketStore:
             raise StartError(f"Cannot write to the bucket {bucket.url}: {cause[:400]}") from error
 
     async def put(self, key: str, content: bytes | AsyncIterator[bytes]) -> None:
-        await self._store.put_async(key, content, chunk_size=_PART_BYTES, max_concurrency=2)
+        with _reaching():
+            await self._store.put_async(key, content, chunk_size=_PART_BYTES, max_concurrency=2)
 
     async def stream(self, key: str, start: int = 0) -> AsyncGenerator[bytes]:
-        size = (await self._store.head_async(key))["size"]
-        for position in range(start, size, _RANGE_BYTES):
-            end = min(position + _RANGE_BYTES, size)
-            yield bytes(await self._store.get_range_async(key, start=position, end=end))
+        with _reaching():
+            size = (await self._store.head_async(key))["size"]
+            for position in range(start, size, _RANGE_BYTES):
+                end = min(position + _RANGE_BYTES, size)
+                yield bytes(await self._store.get_range_async(key, start=position, end=end))
 
     async def delete(self, key: str) -> None:
-        await self._store.delete_async(key)
+        with _reaching():
+            await self._store.delete_async(key)
 
     async def delete_folder(self, key: str) -> None:
         async for batch in self._store.list(f"{key}/", chunk_size=1000):

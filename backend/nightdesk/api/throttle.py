@@ -55,7 +55,7 @@ class Throttle:
         now, rate = self._clock(), self._rate
         # Nobody has checked the token yet, and it may be of any length.
         key = hash(token)
-        caller = self._callers[key] = self._callers.pop(key, None) or _Caller(rate.burst, now)
+        caller = self._callers[key] = self._callers.pop(key, _Caller(rate.burst, now))
         if len(self._callers) > _TOKENS_REMEMBERED:
             self._callers.popitem(last=False)
         caller.calls_left = min(rate.burst, caller.calls_left + (now - caller.counted_at) * rate.per_second)

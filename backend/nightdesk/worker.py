@@ -18,7 +18,7 @@ from nightdesk.domain.checks.reading import remove_old_checks
 from nightdesk.domain.checks.running import run_check
 from nightdesk.domain.checks.scheduling import start_due_checks
 from nightdesk.domain.desk import Desk
-from nightdesk.domain.files.orphans import remove_orphans
+from nightdesk.domain.files.orphans import REMOVE_FILES, remove_files, remove_orphans
 from nightdesk.domain.health.tallies import merge_tallies
 from nightdesk.domain.issues.failed_alerts import deliver_alert
 from nightdesk.domain.items.syncing import FOLDER_CHANGED
@@ -57,6 +57,7 @@ HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
     "remove_old_checks": remove_old_checks,
     "remove_old_verdicts": remove_old_verdicts,
     "remove_expired": remove_expired,
+    REMOVE_FILES: remove_files,
     "remove_orphans": remove_orphans,
     "apply_retention": apply_retention,
     "watch_disk": watch_disk,

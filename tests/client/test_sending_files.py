@@ -3,6 +3,7 @@ import pytest
 from nightdesk.client import Client, Refused
 from tests.support.commands import nightdesk, report_at
 from tests.support.reports import PNG
+from tests.support.server import eventually
 
 FILES = """query($id: ID!) { report(id: $id) {
   fileType fileSize attachments { title fileSize } workspace { storage { usedBytes } } } }"""
@@ -52,7 +53,8 @@ def test_a_refused_report_leaves_none_of_its_files_behind(served, client, worksp
     (tmp_path / "large.bin").write_bytes(b"\0" * 20_000_000)
     with pytest.raises(Refused, match="20000000 bytes do not fit"):
         client.submit_report(**REPORT, content="Text", attachments=[chart, tmp_path / "large.bin"])
-    assert [path for path in (served.data_dir / "files" / workspace["id"]).rglob("*") if path.is_file()] == []
+    folder = served.data_dir / "files" / workspace["id"]
+    eventually(lambda: not any(path.is_file() for path in folder.rglob("*")))
 
 
 def test_the_command_sends_a_file_past_the_inline_limit_with_an_attachment(

@@ -10,6 +10,7 @@ from nightdesk.client import Client
 from nightdesk.infra import clock
 from nightdesk.infra.errors import StartError
 from nightdesk.infra.files.bucket import Bucket, BucketStore
+from tests.support.caller import until
 from tests.support.commands import report_at
 from tests.support.reports import PNG, put, read_report, retain_after, stored_files, submit_file, upload
 from tests.support.server import Server
@@ -49,7 +50,11 @@ async def test_reports_are_stored_archived_and_purged_in_a_bucket(cast, desk, st
         assert len(held) == 3 and any(place in key for key in held)
     assert stored_files(desk, cast.workspace_id) == []
     await cast.owner.do("reportPurge", id=id)
-    assert await keys(store, cast.workspace_id) == []
+
+    async def is_empty():
+        return not await keys(store, cast.workspace_id)
+
+    await until(is_empty)
 
 
 async def test_an_upload_that_outgrows_the_quota_leaves_nothing_in_the_bucket(cast, store):

@@ -1,4 +1,5 @@
 import asyncio
+from collections.abc import Awaitable, Iterable
 from typing import Any
 
 
@@ -9,3 +10,15 @@ async def stop(*tasks: asyncio.Task[Any]) -> None:
             task.cancel()
         await asyncio.wait(running, timeout=0.5)
     await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def try_each(calls: Iterable[Awaitable[object]]) -> None:
+    """In turn. One that fails holds up no other: the first error is raised once all have been tried."""
+    first: Exception | None = None
+    for call in calls:
+        try:
+            await call
+        except Exception as error:
+            first = first or error
+    if first:
+        raise first

@@ -1,17 +1,32 @@
+import pytest
+
 from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.files.reading import fetch_file, read_page
+from nightdesk.domain.files.writing import OwnFile, discard_file
+from nightdesk.domain.inputs import ById
+from nightdesk.domain.reports.retention import apply_retention, purge_report
 from nightdesk.domain.upkeep.disk import note_free_space
-from tests.support.reports import PNG, answer_of, read_report, retain_after, stored_files, titles, upload
+from tests.support.caller import until
+from tests.support.reports import (
+    PNG,
+    answer_of,
+    read_report,
+    retain_after,
+    set_back,
+    stored_files,
+    titles,
+    upload,
+)
 
 TEXT = "Intro.\n\n" + "The walrus is well. " * 500
 FILES = "fileState content downloadUrl attachments { downloadUrl }"
 STATS = "reportStats { total averageGrade ungradedCount }"
 
 
-async def a_report(cast):
+async def a_report(cast, **values):
     attachments = [{"filePath": await upload(cast.agent, "chart.png", PNG)}]
-    report = await cast.agent.submit("id filePath", content=TEXT, attachments=attachments)
+    report = await cast.agent.submit("id filePath", content=TEXT, attachments=attachments, **values)
     await cast.owner.do("reportGrade", reportId=report["id"], grade=4)
     return report
 
@@ -87,13 +102,44 @@ async def test_old_steps_are_dropped_only_where_the_workspace_chooses_it(cast, d
 
 
 async def test_a_purge_takes_the_report_its_files_and_its_search_entry_at_once(cast, desk):
-    archived = await a_report(cast)
+    # In a run that goes on: one that has ended gets an automatic report, if it is reviewed after the purge.
+    run_id, _ = await cast.agent.start()
+    archived = await a_report(cast, runId=run_id)
     await retain_after(desk, cast.workspace_id, 31)
-    for report in (archived, await a_report(cast)):
+    for report in (archived, await a_report(cast, runId=run_id)):
         await cast.owner.do("reportPurge", id=report["id"])
         assert await read_report(cast.owner, report["id"], "id") is None
-    assert (await sizes(cast), stored_files(desk, cast.workspace_id)) == ((0, 0), [])
+    assert await sizes(cast) == (0, 0)
     assert await titles(cast, search="walrus") == await titles(cast) == []
+    await until(lambda: not stored_files(desk, cast.workspace_id))
+
+
+async def test_a_purge_or_a_discard_that_does_not_commit_loses_no_file(cast, desk):
+    report, draft = await a_report(cast), await upload(cast.agent, "draft.png", PNG)
+    actor = Actor(cast.organisation_id, {cast.workspace_id: ~Right(0)}, agent_id=cast.agent.id)
+    with pytest.raises(ConnectionError):
+        async with desk.write() as uow:
+            await purge_report(uow, actor, ById(id=report["id"]))
+            await discard_file(uow, actor, OwnFile(path=draft))
+            raise ConnectionError
+    assert await read_report(cast.owner, report["id"], "content") == {"content": TEXT}
+    assert (await cast.owner.get(f"/files/{cast.workspace_id}/{draft}")).content == PNG
+
+
+async def test_a_workspace_whose_file_cannot_be_read_holds_up_no_other(cast, desk):
+    unreadable, kept = await cast.agent.submit(), await cast.outsider.submit(agent="Scout")
+    for report in (unreadable, kept):
+        await set_back(desk, report["id"], days=31)
+    [file] = stored_files(desk, cast.workspace_id)
+    file.unlink()
+    file.mkdir()
+    try:
+        with pytest.raises(IsADirectoryError):
+            async with desk.write() as uow:
+                await apply_retention(uow)
+    finally:
+        file.rmdir()
+    assert await read_report(cast.outsider, kept["id"], "fileState") == {"fileState": "ARCHIVED"}
 
 
 async def test_a_workspace_with_reports_can_be_deleted(cast):

@@ -59,3 +59,13 @@ async def test_a_report_that_comes_just_after_the_end_verifies_its_run(sentinel,
 def test_a_section_is_a_heading_with_something_under_it_at_any_depth():
     markdown = "\ufeff# Day\n## Empty\n## **Full**\n### Part\n- a\n\nUnderlined\n---\n```\n# Code\n```"
     assert sections_of(markdown) == {"day", "full", "part", "underlined"}
+
+
+async def test_a_report_whose_file_is_lost_does_not_stop_the_review(sentinel, cast, desk):
+    await sentinel.expect(requiredSections=["Risks"])
+    run_id, in_run = await cast.agent.start()
+    report = await in_run.submit("filePath", content="## Risks\nNone.")
+    await desk.files.delete(f"{cast.workspace_id}/{report['filePath']}")
+    await in_run.do("runFinish", runId=run_id, status="SUCCEEDED")
+    await sentinel.review()
+    assert [run["shortfall"] for run in await sentinel.runs()] == ["the section “Risks” is missing or empty"]

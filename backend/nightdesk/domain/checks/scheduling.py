@@ -1,5 +1,7 @@
 """Scheduled checks. The next one is a time in a column, so a missed night runs late, and once."""
 
+from functools import partial
+
 from sqlalchemy import select
 
 from nightdesk.domain.access.models import Workspace
@@ -8,16 +10,15 @@ from nightdesk.domain.checks.models import HealthCheckEnding, JudgeSettings
 from nightdesk.domain.checks.planning import HealthCheckStartInput, plan_check
 from nightdesk.domain.checks.settings import set_next_check, settings_of
 from nightdesk.domain.desk import Uow
+from nightdesk.infra.tasks import try_each
 
 
 async def start_due_checks(uow: Uow) -> None:
     async with uow.desk.read() as reading:
         due = select(JudgeSettings.workspace_id).where(JudgeSettings.next_check_at <= uow.now)
         workspace_ids = (await reading.db.scalars(due)).all()
-    for workspace_id in workspace_ids:
-        # One at a time, so that no workspace stays locked while another is planned.
-        async with uow.desk.write() as own:
-            await _start(own, workspace_id)
+    # One at a time, so that no workspace stays locked while another is planned.
+    await try_each(uow.desk.transact(partial(_start, workspace_id=id)) for id in workspace_ids)
 
 
 async def _start(uow: Uow, workspace_id: str) -> None:

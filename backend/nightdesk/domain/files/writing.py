@@ -16,6 +16,7 @@ from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.desk import Desk, Uow
 from nightdesk.domain.files.kinds import is_text
 from nightdesk.domain.files.models import File, Storage
+from nightdesk.domain.files.orphans import remove_after_commit
 from nightdesk.domain.files.paths import WorkspacePath, own_path
 from nightdesk.domain.files.quota import charge, over_quota, storage_of
 from nightdesk.domain.files.storing import claim, uncount
@@ -98,7 +99,7 @@ async def discard_file(uow: Uow, actor: Actor, input: OwnFile) -> None:
         raise NotFound("file not found")
     if file.report_id:
         raise Conflict("a submitted file never changes")
-    await uow.desk.files.delete(file.store_key)
+    remove_after_commit(uow, actor.organisation_id, agent.workspace_id, [file])
     await uncount(uow, agent.workspace_id, [file])
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import Select, delete, select, update
 from nightdesk.domain.access.rights import Actor, Right, fetch
 from nightdesk.domain.desk import Desk, Subject, Uow
 from nightdesk.domain.files.models import File, Storage
+from nightdesk.domain.files.orphans import remove_after_commit
 from nightdesk.domain.files.quota import count_bytes
 from nightdesk.domain.files.storing import uncount
 from nightdesk.domain.inputs import ById
@@ -17,6 +18,7 @@ from nightdesk.domain.reports.models import FileState, Report
 from nightdesk.domain.runs.models import Run, Step
 from nightdesk.infra.files.compression import compressed
 from nightdesk.infra.ids import new_id
+from nightdesk.infra.tasks import try_each
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +29,7 @@ async def apply_retention(uow: Uow) -> None:
     """Each file is a transaction of its own, so that nothing waits for the whole of this."""
     async with uow.desk.read() as reading:
         storages = (await reading.db.scalars(select(Storage))).all()
-    for storage in storages:
-        await retain(uow.desk, storage, uow.now)
+    await try_each(retain(uow.desk, storage, uow.now) for storage in storages)
 
 
 async def retain(desk: Desk, storage: Storage, now: datetime) -> None:
@@ -52,8 +53,7 @@ async def purge_report(uow: Uow, actor: Actor, input: ById) -> str:
     paths = [report.file_path, *(attachment["file_path"] for attachment in report.attachments)]
     its_own = delete(File).filter_by(workspace_id=report.workspace_id, report_id=report.id)
     files = (await uow.db.scalars(its_own.where(File.path.in_(paths)).returning(File))).all()
-    for file in files:
-        await uow.desk.files.delete(file.store_key)
+    remove_after_commit(uow, actor.organisation_id, report.workspace_id, files)
     await uow.db.execute(delete(Report).filter_by(id=report.id))
     await uncount(uow, report.workspace_id, files)
     uow.changed(Subject.REPORTS, report.workspace_id)

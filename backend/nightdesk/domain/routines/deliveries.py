@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -10,6 +11,7 @@ from sqlalchemy import select
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.files.reading import files_at, read_page
 from nightdesk.domain.files.writing import MAX_INLINE_BYTES
+from nightdesk.domain.refusals import NotFound
 from nightdesk.domain.reports.models import Report
 from nightdesk.domain.reports.standup import metrics_of
 from nightdesk.domain.routines.models import Routine
@@ -71,7 +73,9 @@ def sections_of(markdown: str) -> set[str]:
 
 async def _texts(uow: Uow, run: Run, reports: Sequence[Report]) -> AsyncIterator[str]:
     for file in await files_at(uow, run.workspace_id, [report.file_path for report in reports]):
-        yield (await read_page(uow.desk, file, limit=MAX_INLINE_BYTES)).content or ""
+        # A lost file has no sections, and must not keep the other runs of this review from their reports.
+        with suppress(NotFound):
+            yield (await read_page(uow.desk, file, limit=MAX_INLINE_BYTES)).content or ""
     if not reports:
         account = await uow.db.get(RunAccount, run.id)
         yield (account and account.result) or (await outputs_of(uow, [run.id])).get(run.id, "")

@@ -67,6 +67,24 @@ async def test_a_change_whose_hint_was_lost_arrives_by_the_slow_timer(cast, desk
         assert await stream.next() == {"issueCount": 0}
 
 
+async def test_a_stream_that_is_never_quiet_still_ends_with_its_session(cast, desk, monkeypatch):
+    monkeypatch.setattr(live, "SLOW_TIMER_SECONDS", 0.5)
+
+    async def keep_busy():
+        while True:
+            desk.changes.announce([f"{cast.organisation_id}:issues"])
+            await asyncio.sleep(0.01)
+
+    async with cast.owner.browser.subscribe(BADGE) as stream, asyncio.TaskGroup() as tasks:
+        busy = tasks.create_task(keep_busy())
+        await stream.next()
+        async with desk.write() as uow:
+            expire = text("UPDATE sessions SET expires_at = created_at WHERE user_id = :id")
+            await uow.db.execute(expire, {"id": cast.owner.id})
+        assert await stream.ending() == "UNAUTHENTICATED"
+        busy.cancel()
+
+
 async def test_one_users_tabs_share_a_read(cast, statements):
     async with cast.owner.subscribe(BADGE) as first, cast.owner.subscribe(BADGE) as second:
         await asyncio.gather(first.next(), second.next())

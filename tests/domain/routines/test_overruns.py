@@ -42,3 +42,16 @@ async def test_yesterdays_spending_is_not_todays(sentinel, cast):
     await cast.operator.do("agentLimitsSet", agentId=sentinel.id, dailyBudgetUsd=1)
     await sentinel.run(costUsd=0.5)
     assert await sentinel.issues() == []
+
+
+async def test_an_agent_sees_its_own_routine_and_limits_and_no_others(sentinel, cast):
+    await sentinel.expect()
+    await cast.operator.do("agentLimitsSet", agentId=sentinel.id, dailyBudgetUsd=5)
+    routine, limits = (
+        f'{{ workspace(slug: "default") {{ agent(name: "sentinel") {{ {selection} }} }} }}'
+        for selection in ("routine { schedule }", "limits { dailyBudgetUsd }")
+    )
+    assert await cast.agent.query(routine) == {"agent": {"routine": {"schedule": "every hour"}}}
+    assert await cast.agent.query(limits) == {"agent": {"limits": {"dailyBudgetUsd": 5}}}
+    assert await cast.colleague.query(routine) == {"agent": {"routine": None}}
+    assert (await cast.colleague.error(limits))[0] == "FORBIDDEN"

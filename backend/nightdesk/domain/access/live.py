@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Collection, Hashable
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -37,9 +38,11 @@ async def wake_ups(
     credentials = Credentials(credentials.token, credentials.session, actor.organisation_id)
     access = {Subject.ACCESS.topic(scope) for scope in (actor.organisation_id, actor.user_id) if scope}
     with desk.changes.watch({*topics_of(actor), *access}) as watcher:
-        topics = watcher.topics
+        topics, authenticated_at = watcher.topics, 0.0
         while True:
-            if topics & access:
+            # By time too: a busy stream has no quiet spell, and a session's expiry sends no hint.
+            if topics & access or time.monotonic() - authenticated_at > SLOW_TIMER_SECONDS:
+                authenticated_at = time.monotonic()
                 actor = await through_outages(lambda: authenticate(desk, credentials))
             yield WakeUp(actor, topics, watcher.tick)
             await asyncio.sleep(_COALESCE_SECONDS)

@@ -15,6 +15,7 @@ DEFAULT_LONGEST = timedelta(hours=24)
 
 class Routine(InWorkspace):
     __tablename__ = "routines"
+    private_to_agent = True
 
     agent_id: Mapped[str] = belongs_to("agents", unique=True)
     schedule: Mapped[str]

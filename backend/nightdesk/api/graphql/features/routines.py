@@ -10,7 +10,7 @@ from nightdesk.api.graphql.mutations import Outcome, Payload, UserError, mutatio
 from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.health.run_stats import RunStats
 from nightdesk.domain.health.track_records import records_of_agents
-from nightdesk.domain.refusals import Invalid
+from nightdesk.domain.refusals import Forbidden, Invalid
 from nightdesk.domain.routines import models, setting
 from nightdesk.domain.routines.reading import find_due_times, find_limits, find_routines
 from nightdesk.domain.runs.models import Run
@@ -79,13 +79,15 @@ class OnAgent:
     @resolves(Routine | None)
     @staticmethod
     async def routine(root: Agent, info: Info) -> models.Routine | None:
-        """Null where no runs are expected of it."""
+        """Null where no runs are expected of it, and for another agent."""
         return await info.context.load(find_routines, root.id, by="agent_id")
 
     @resolves(AgentLimits)
     @staticmethod
     async def limits(root: Agent, info: Info) -> models.Limits:
-        """What it is allowed."""
+        """What it is allowed. Not for another agent."""
+        if (await info.context.actor()).agent_id not in (None, root.id):
+            raise Forbidden("an agent sees only its own limits")
         limits = await info.context.load(find_limits, root.id, by="agent_id")
         return limits or models.Limits(pause_when_exceeded=False)
 

@@ -183,3 +183,10 @@ async def test_an_agent_sees_no_definitions(folders, cast):
     for field in "healthItems { totalCount }", "health { secrets }", "folders { name }":
         code, _ = await cast.agent.error(f'{{ workspace(slug: "default") {{ {field} }} }}')
         assert code == "FORBIDDEN"
+
+
+async def test_a_sync_key_may_name_its_own_workspace_and_no_other(cast, folders):
+    await cast.owner.do("workspaceCreate", name="Other")
+    await cast.sync.do("folderSync", **folders.upload(agent("scout"), workspace="default"))
+    code, _ = await cast.sync.refused("folderSync", **folders.upload(agent("scout"), workspace="other"))
+    assert code == "NOT_FOUND"

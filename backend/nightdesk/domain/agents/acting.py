@@ -5,7 +5,7 @@ from typing import Annotated
 from sqlalchemy import select
 
 from nightdesk.domain.access.models import Workspace
-from nightdesk.domain.access.rights import Actor, Right, fetch, lock_workspace, visible
+from nightdesk.domain.access.rights import Actor, Right, fetch, lock_workspace
 from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.agents.naming import agent_named
 from nightdesk.domain.agents.roster import add_agent
@@ -52,7 +52,8 @@ async def named_workspace_id(uow: Uow, actor: Actor, input: InNamedWorkspace, ri
     if actor.agent_id or (actor.user_id is None and input.workspace is None):
         [workspace_id] = actor.rights
     else:
-        query = select(Workspace.slug, Workspace.id, Workspace.is_demo).where(visible(actor, Workspace))
+        # Not `visible`: a sync key reads nothing, and may still name its workspace.
+        query = select(Workspace.slug, Workspace.id, Workspace.is_demo).where(Workspace.id.in_(actor.rights))
         seen = (await uow.db.execute(query)).all()
         ids = {row.slug: row.id for row in seen}
         usable = [row.slug for row in seen if actor.may(right, row.id) and not row.is_demo]

@@ -33,9 +33,12 @@ class Parcel:
         if self.finish:
             steps = self.finish.get("steps", [])
             self._add_steps(connection, steps[:-STEPS_A_CALL], self.finish["idempotencyKey"])
-            connection.mutate(
-                "runFinish", self.finish | {"runId": self.run_id, "steps": steps[-STEPS_A_CALL:]}
-            )
+            ending = self.finish | {"runId": self.run_id, "steps": steps[-STEPS_A_CALL:]}
+            try:
+                connection.mutate("runFinish", ending)
+            except Refused:
+                # As below: without the output, it may be taken.
+                connection.mutate("runFinish", ending | {"steps": []})
 
     def _add_steps(self, connection: Connection, steps: list[Json], key: str) -> None:
         for start in range(0, len(steps), STEPS_A_CALL):

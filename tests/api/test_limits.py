@@ -39,6 +39,15 @@ async def test_pages_within_pages_are_refused_by_their_product(cast):
     assert code == "LIMIT_REACHED" and "cost" in message
 
 
+async def test_a_list_with_no_pages_is_refused_within_itself(cast):
+    again = "fragment Again on Agent { workspace { agents { id } } }"
+    assert await cast.agent.error(in_workspace("agents { ...Again }") + again) == (
+        "LIMIT_REACHED",
+        "`agents` has no pages, so it may not be asked for within itself",
+    )
+    assert len((await cast.workspace("agents { id } again: agents { workspace { id } }"))["again"]) == 2
+
+
 async def test_fragments_that_double_are_measured_without_being_expanded(cast):
     doubling = " ".join(f"fragment F{n} on User {{ ...F{n + 1} ...F{n + 1} }}" for n in range(40))
     code, _ = await cast.owner.error(f"{{ viewer {{ ...F0 }} }} {doubling} fragment F40 on User {{ id }}")
@@ -87,8 +96,10 @@ async def test_a_made_up_cursor_is_refused(cast, cursor):
         b'{"query": 5}',
         b"[" * 100_000,
         b'{"query": "{ viewer { id } }", "variables": 5}',
+        rb'{"query": "{ viewer { id } }", "operationName": "\ud800"}',
+        b'{"query": "subscription { inbox { issueCount } }"}',
     ],
-    ids=range(10),
+    ids=range(12),
 )
 async def test_a_body_that_is_no_graphql_request_is_a_400(cast, http, body):
     response = await http.post("/graphql", content=body, headers=cast.owner.headers | JSON)

@@ -116,3 +116,12 @@ def test_a_slug_keeps_any_script():
 async def test_a_time_with_no_zone_or_long_past_is_refused(cast, time):
     code, message = await cast.agent.refused("runStart", startedAt=time)
     assert code == "INVALID" and message.startswith("startedAt must")
+
+
+@pytest.mark.parametrize("metrics", [{"k" * 20_000: ["v"] * 500}, {"a": [["v"] * 1000] * 500}], ids=range(2))
+async def test_metrics_cost_no_more_searching_than_their_limit_allows(cast, monkeypatch, metrics):
+    searched = []
+    monkeypatch.setattr("nightdesk.domain.inputs.redact", lambda text: searched.append(len(text)) or text)
+    report = {"title": "Figures", "content": "None.", "type": "STANDUP", "status": "OK"}
+    await cast.agent.attempt("reportSubmit", **report, metrics=metrics)
+    assert 0 < sum(searched) < 500_000

@@ -16,6 +16,9 @@ from nightdesk.infra.redaction import redact
 
 MAX_JSON_CHARACTERS = 65_536
 MAX_JSON_DEPTH = 8
+_TOO_DEEP = f"must be nested at most {MAX_JSON_DEPTH} levels deep"
+# Of a key, which is searched again with each value under it.
+_LONGEST_LABEL = 100
 _CLOCK_SKEW = timedelta(minutes=5)
 
 # Marks an id, so that GraphQL shows it as one.
@@ -84,25 +87,27 @@ class Text:
 
 
 def _clean_object(value: dict[str, Any]) -> Any:
-    cleaned = _clean_json(value, "", MAX_JSON_DEPTH)
-    if len(json.dumps(cleaned, ensure_ascii=False)) > MAX_JSON_CHARACTERS:
+    # Measured first, so that nothing larger is searched for credentials.
+    try:
+        size = len(json.dumps(value, ensure_ascii=False))
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+    if size > MAX_JSON_CHARACTERS:
         raise ValueError(f"must be at most {MAX_JSON_CHARACTERS} characters as JSON")
-    return cleaned
+    return _clean_json(value, "", MAX_JSON_DEPTH)
 
 
 def _clean_json(value: Any, key: str, depth: int) -> Any:
     match value:
         case dict() | list() if depth == 0:
-            raise ValueError(f"must be nested at most {MAX_JSON_DEPTH} levels deep")
-        case dict() | list() | str() if len(value) > MAX_JSON_CHARACTERS:
-            raise ValueError(f"must be at most {MAX_JSON_CHARACTERS} characters as JSON")
+            raise ValueError(_TOO_DEEP)
         case dict():
             return {_clean_json(k, "", 0): _clean_json(v, encodable(k), depth - 1) for k, v in value.items()}
         case list():
             return [_clean_json(item, key, depth - 1) for item in value]
         case str():
             # Some credentials are known only by their key, as in `"password": "…"`.
-            label = f'{redact(key)}: "'
+            label = f'{redact(key[-_LONGEST_LABEL:])}: "'
             return storable(redact(f'{label}{encodable(value)}"').removeprefix(label).removesuffix('"'))
         case float() if not math.isfinite(value):
             raise ValueError("must hold finite numbers only")

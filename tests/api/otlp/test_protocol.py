@@ -60,6 +60,14 @@ async def test_what_is_not_an_export_is_a_400_with_a_status(cast, body):
     assert response.status_code == 400 and "not an OTLP trace export" in response.json()["message"]
 
 
+async def test_a_number_out_of_range_is_refused_and_an_unknown_field_of_any_name_is_ignored(cast):
+    span = Trace().chat(1)
+    assert (
+        await post(cast.key, json.dumps(export_of(span | {"status": {"code": 1e400}})))
+    ).status_code == 400
+    assert (await post(cast.key, json.dumps(export_of(span | {"\ud800": 1})))).status_code == 200
+
+
 async def test_a_protobuf_request_is_refused_in_protobuf(cast):
     response = await post(cast.key, b"\xff\xff\xff", PROTOBUF)
     assert response.status_code == 400 and "not an OTLP" in Status.FromString(response.content).message

@@ -36,9 +36,16 @@ class Size:
     aliases: int = 0
     # Values in the answer: each field counts once for each row of the pages around it.
     cost: int = 0
+    # The lists that have no pages. Each may hold thousands, so one within itself would cost a power of that.
+    whole_lists: frozenset[tuple[str, str]] = frozenset()
 
     def beside(self, other: "Size") -> "Size":
-        return Size(max(self.depth, other.depth), self.aliases + other.aliases, self.cost + other.cost)
+        return Size(
+            max(self.depth, other.depth),
+            self.aliases + other.aliases,
+            self.cost + other.cost,
+            self.whole_lists | other.whole_lists,
+        )
 
 
 def check_size(schema: GraphQLSchema, document: DocumentNode) -> list[GraphQLError]:
@@ -93,7 +100,11 @@ class _Measure:
         # Introspection has no field here. The usual query for it is deep, and validation bounds its cycles.
         depth = inner.depth + 1 if field else 0
         rows = _rows(node, field) if field else 1
-        return Size(depth, inner.aliases + bool(node.alias), 1 + rows * inner.cost)
+        whole = {(node.name.value, str(field.type))} if field and _is_whole_list(node, field) else set()
+        if whole & inner.whole_lists:
+            message = f"`{node.name.value}` has no pages, so it may not be asked for within itself"
+            raise GraphQLError(message, extensions={"code": "LIMIT_REACHED"})
+        return Size(depth, inner.aliases + bool(node.alias), 1 + rows * inner.cost, inner.whole_lists | whole)
 
 
 def _rows(node: FieldNode, field: GraphQLField) -> int:
@@ -109,8 +120,8 @@ def _rows(node: FieldNode, field: GraphQLField) -> int:
             if isinstance(first, IntValueNode)
             else MAX_PAGE_SIZE
         )
-    return (
-        _USUAL_LIST_LENGTH
-        if is_list_type(get_nullable_type(field.type)) and node.name.value != "nodes"
-        else 1
-    )
+    return _USUAL_LIST_LENGTH if _is_whole_list(node, field) else 1
+
+
+def _is_whole_list(node: FieldNode, field: GraphQLField) -> bool:
+    return is_list_type(get_nullable_type(field.type)) and node.name.value != "nodes"

@@ -4,6 +4,8 @@ from typing import Any
 
 import strawberry
 from strawberry.tools import merge_types
+from strawberry.types import ExecutionResult
+from strawberry.types.graphql import OperationType
 
 from nightdesk.api.graphql.executor import Executor
 from nightdesk.api.graphql.features import (
@@ -44,6 +46,12 @@ FEATURES += [edits, coach]
 
 
 class Schema(strawberry.Schema):
+    async def execute(self, *args: Any, **options: Any) -> ExecutionResult:
+        """A request with one answer cannot subscribe. Strawberry would run it as a query, and fail."""
+        allowed = set(options.pop("allowed_operation_types", None) or OperationType)
+        options["allowed_operation_types"] = allowed - {OperationType.SUBSCRIPTION}
+        return await super().execute(*args, **options)
+
     def process_errors(self, *_: object, **__: object) -> None:
         """`Pipeline` logs faults. A caller's mistake is not logged: it may quote a secret."""
 

@@ -5,6 +5,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from nightdesk.api.faults import mask
+from nightdesk.domain.inputs import encodable
 from nightdesk.domain.refusals import ErrorCode, Refusal
 
 STATUS_OF_REFUSAL = {
@@ -37,4 +38,4 @@ async def refusal_response(_: Request, error: Exception) -> Response:
         code = ErrorCode.NOT_FOUND if error.status_code == 404 else ErrorCode.INVALID
         return error_response(error.status_code, code, error.detail)
     assert isinstance(error, Refusal)
-    return error_response(STATUS_OF_REFUSAL[error.code], error.code, error.message)
+    return error_response(STATUS_OF_REFUSAL[error.code], error.code, encodable(error.message))

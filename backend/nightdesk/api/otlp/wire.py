@@ -77,7 +77,14 @@ def _request(body: bytes, as_json: bool) -> ExportTraceServiceRequest:
         if not isinstance(values, dict):
             raise ValueError("it is not an object")
         return json_format.ParseDict(values, ExportTraceServiceRequest(), ignore_unknown_fields=True)
-    except (DecodeError, json_format.ParseError, ValueError, TypeError, RecursionError) as error:
+    except (
+        DecodeError,
+        json_format.ParseError,
+        ValueError,
+        TypeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         raise Invalid(f"the body is not an OTLP trace export: {encodable(str(error))[:300]}") from None
 
 
@@ -89,7 +96,8 @@ def _as_protobuf_json(values: dict[str, Any]) -> dict[str, Any]:
             values[key] = base64.b64encode(bytes.fromhex(value) if _HEX.fullmatch(value) else b"?").decode()
         elif isinstance(value, str):
             values[key] = encodable(value)
-    return values
+    # No field's name goes beyond ASCII, and protobuf cannot look up one with half a surrogate pair.
+    return values if all(map(str.isascii, values)) else {k: v for k, v in values.items() if k.isascii()}
 
 
 def _has_valid_ids(span: trace_pb2.Span) -> bool:

@@ -12,7 +12,7 @@ from tests.backups.sample import fill
 from tests.support.commands import nightdesk
 from tests.support.databases import empty_database, own_settings, sql
 from tests.support.receiver import receiving
-from tests.support.server import Server, eventually, is_alive
+from tests.support.server import PATIENCE_SECONDS, Server, eventually, is_alive
 
 METRICS_TOKEN = "the-token-of-the-host"
 
@@ -93,6 +93,8 @@ def test_a_second_process_serves_the_same_port_comes_back_when_killed_and_ends_w
     scrape.add_header("Authorization", f"Bearer {METRICS_TOKEN}")
     launcher.suspend()
     try:
+        # This waits in the socket's queue for as long as the process takes to start.
+        urllib.request.urlopen(f"{operated.url}/healthz", timeout=PATIENCE_SECONDS).close()
         assert operated.graphql("{ viewer { handle } }") == {"viewer": {"handle": "admin"}}
         assert b'process="2"' in urllib.request.urlopen(scrape).read()
     finally:

@@ -128,7 +128,8 @@ async def _nginx(folder, apis):
         site = site.replace(f":{example} ", f":{api.port} ")
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     scratch = "".join(f"{kind}_temp_path {folder / kind};" for kind in kinds)
-    alone = "daemon off; master_process off; pid nginx.pid; events {}"
+    # Under root it would look for a group `nobody`, which not every system has.
+    alone = f"user {folder.owner()} {folder.group()}; daemon off; master_process off; pid pid; events {{}}"
     (folder / "nginx.conf").write_text(f"{alone} http {{ access_log off; {scratch}\n{site} }}")
     command = [nginx, "-p", folder, "-c", folder / "nginx.conf", "-e", folder / "error.log"]
     async with running(command, f"http://{plain}/readyz"):

@@ -85,6 +85,21 @@ async def test_starting_to_fail_is_material_and_one_more_ordinary_run_is_not(jud
     assert await judge.items("grade") == {"sentinel": {"grade": "B"}}
 
 
+async def test_an_issue_that_the_agent_files_is_material_and_one_stray_failure_is_not(judge, cast):
+    await judge.prepare(agent("sentinel"))
+    await judge.run(times=6)
+    await judge.check()
+    await judge.run("FAILED")
+    await until(lambda: has_an_issue(cast))
+    assert await judge.due() == 0
+    await cast.agent.file()
+    assert await judge.due() == 1
+
+
+async def has_an_issue(cast):
+    return (await cast.owner.query("{ inbox { issueCount } }"))["issueCount"]
+
+
 async def test_a_new_rule_has_the_others_judged_again_only_where_it_nearly_copies_them(judge):
     other = {".agents/rules/other.md": "---\nwhen: always\n---\nNever push to main without a review.\n"}
     await judge.prepare(rule("brief"))

@@ -23,7 +23,7 @@ def measures_of(dossier: Dossier) -> dict[str, Any]:
     return {
         "failing": bool(runs and runs.failing),
         "unused": facts.usage is ItemUsage.UNUSED,
-        "has_issues": bool(reviews and reviews.open_issue_count),
+        "has_issues": dossier.has_filed_issues,
         "evals": sorted(each.item.version[:12] for each in dossier.evals),
         "missing_files": len(missing_files(dossier)),
         "near_copies": sum(sibling.likeness >= _NEAR_COPY for sibling in dossier.siblings),

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from sqlalchemy import select
+
 from nightdesk.definitions import Kind, Status
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.health.facts import ItemFacts, read_records
+from nightdesk.domain.issues.models import IS_OPEN, Issue
 from nightdesk.domain.items.models import Item
 from nightdesk.domain.items.reading import contents_of
 from nightdesk.domain.verdicts.particulars import Particulars
@@ -32,6 +35,8 @@ class Dossier:
     content: str
     siblings: list[Related]
     evals: list[Related]
+    # Those that Nightdesk raises are left out: they come and go with single runs.
+    has_filed_issues: bool
     # Read only for an item that is about to be judged.
     particulars: Particulars = field(default_factory=Particulars)
 
@@ -50,12 +55,15 @@ async def read_dossiers(uow: Uow, workspace_id: str) -> list[Dossier]:
     items = records.catalogue.items
     contents = defaultdict(str, await contents_of(uow, items))
     siblings = _siblings(items, contents)
+    filed = select(Issue.agent_id).filter_by(workspace_id=workspace_id, cause=None).where(IS_OPEN)
+    filers = set(await uow.db.scalars(filed))
     dossiers = []
     for item in items:
         facts = records.facts_of(item)
         evals = [Related(each, contents[each.id]) for each in facts.evals.evals] if facts.evals else []
         covering = [] if item.kind is Kind.EVAL else evals
-        dossiers.append(Dossier(facts, contents[item.id], siblings.get(item.id, []), covering))
+        has_filed = facts.agent is not None and facts.agent.id in filers
+        dossiers.append(Dossier(facts, contents[item.id], siblings.get(item.id, []), covering, has_filed))
     return dossiers
 
 

@@ -25,7 +25,9 @@ def seconds_of_check(desk, expected, **scope):
     while (check := desk.admin.graphql(LATEST)["latestHealthCheck"])["status"] == "RUNNING":
         time.sleep(0.1)
     assert check == {"status": "DONE", "judged": expected}, check
-    return time.perf_counter() - start
+    seconds = time.perf_counter() - start
+    print(f"Judged {expected} items in {seconds:.2f} s", flush=True)
+    return seconds
 
 
 def main():

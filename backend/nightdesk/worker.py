@@ -87,11 +87,13 @@ async def work(desk: Desk, ping_url: str | None = None) -> None:
     async with desk.write() as uow:
         for kind, every in PERIODS.items():
             await jobs.repeat(uow.db, kind, every)
-    async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(_sweep(desk))
-        tasks.create_task(_take_jobs(desk))
-        if ping_url:
-            tasks.create_task(keep_pinging(desk, ping_url))
+    loops = [_sweep(desk), _take_jobs(desk), *([keep_pinging(desk, ping_url)] if ping_url else [])]
+    tasks = [asyncio.create_task(loop) for loop in loops]
+    try:
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+        await asyncio.gather(*ended)
+    finally:
+        await stop(*tasks)
 
 
 async def perform(desk: Desk, job_id: str) -> None:

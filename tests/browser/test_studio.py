@@ -93,7 +93,7 @@ async def test_a_list_is_searched_and_its_item_is_linked_to_an_agents_runs(visit
 
     await page.keyboard.press("j")
     await page.keyboard.press("Enter")
-    await page.get_by_role("navigation", name="Item").get_by_role("link", name="Runs").click()
+    await page.get_by_role("navigation", name="Item").get_by_role("link", name="History").click()
     await expect(heading(page, "No runs yet")).to_be_visible()
     await field(page, "Runs from").select_option(label="Runs of Sentinel")
     await expect(rows(page, "Runs")).to_have_count(1)

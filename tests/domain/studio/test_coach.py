@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 from sqlalchemy import select, text
 
-from nightdesk.domain.studio.coach.answering import MAX_STEPS
+from nightdesk.domain.studio.coach.answering import MAX_STEPS, answer_question
 from nightdesk.domain.studio.models import Turn
 from tests.support.caller import PATIENCE_SECONDS, until
 from tests.support.coach import Say, hang_up, in_turn, proposal
@@ -244,3 +244,15 @@ async def test_a_verdict_is_part_of_the_evidence_and_of_its_versions_figures(tal
     assert impact == [{"judgeScore": None}, {"judgeScore": overall}]
     await talk.answer(Say(["Yes."]))
     assert all(words in talk.sent() for words in ("an earlier version", "Suggested fix: Say what to do"))
+
+
+async def test_a_worker_that_takes_an_answer_over_starts_it_again_and_silences_the_first(talk, desk, gate):
+    lost = Say(["Lost words", lambda: gate.wait(PATIENCE_SECONDS)], [proposal(talk.item_id, "site", "shop")])
+    turn_id = await talk.ask(lost, Say(["Afresh."]))
+    async with talk.asker.subscribe(FOLLOW, id=turn_id) as stream:
+        await stream.until(lambda turn: turn["answer"])
+    async with desk.write() as uow:
+        await answer_question(uow, turn_id, talk.cast.organisation_id)
+    gate.set()
+    [turn] = await talk.turns()
+    assert (turn["status"], turn["answer"], turn["steps"], turn["edits"]) == ("DONE", "Afresh.", 2, [])

@@ -20,6 +20,7 @@ const AgentPage = lazy(() => import("~/features/agents/AgentPage"));
 const StudioOverview = lazy(() => import("~/features/studio/overview/OverviewPage"));
 const KindPage = lazy(() => import("~/features/studio/KindPage"));
 const ItemPage = lazy(() => import("~/features/studio/item/ItemPage"));
+const InvestigationPage = lazy(() => import("~/features/studio/coach/InvestigationPage"));
 const AccountSettings = lazy(() => import("~/features/settings/AccountSettings"));
 const ModelSettings = lazy(() => import("~/features/settings/ModelSettings"));
 const OrganisationSettings = lazy(() => import("~/features/settings/OrganisationSettings"));
@@ -68,6 +69,7 @@ function WorkspaceRoutes({ slug }: { slug: string }) {
         <Route path="/w/:slug/agents/:handle/:tab?/:reportId?" component={AgentPage} />
         <Route path="/w/:slug/studio" component={StudioOverview} />
         <Route path="/w/:slug/studio/items/:id/:tab?" component={ItemPage} />
+        <Route path="/w/:slug/studio/investigation" component={InvestigationPage} />
         <Route path="/w/:slug/studio/:section" component={KindPage} />
         <Route path="/w/:slug/settings" component={WorkspaceSettings} />
         <Route component={NotFoundPage} />

@@ -17,5 +17,9 @@ export const commands = {
   issue: (reporter: Reporter) =>
     `nightdesk issue 'The search tool times out' --detail 'Three tries, no reply.' ${as(reporter)}`,
   sync: (workspace: string) => `nightdesk sync .${within(workspace)}`,
+  apply: (workspace: string, privileged: boolean) =>
+    `nightdesk sync .${within(workspace)} --watch --apply${privileged ? "-privileged" : ""}`,
+  gitApply: (file: string, { reverse, zeroContext }: { reverse?: boolean; zeroContext?: boolean }) =>
+    `git apply${reverse ? " --reverse" : ""}${zeroContext ? " --unidiff-zero" : ""} ${shellQuote(file)}`,
   resetPassword: "nightdesk reset-password HANDLE",
 };

@@ -16,6 +16,7 @@ export const paths = {
   issue: (slug: string, id: string) => `/w/${slug}/issues/${id}`,
   within: (slug: string, page: string) => `/w/${slug}/${page}`,
   studio: (slug: string) => `/w/${slug}/studio`,
+  investigation: (slug: string) => `/w/${slug}/studio/investigation`,
   item: (slug: string, id: string) => `/w/${slug}/studio/items/${id}`,
   chat: (slug: string) => `/w/${slug}/chat`,
   message: (slug: string, seq: number) => `/w/${slug}/chat?seq=${seq}`,

@@ -4,11 +4,14 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from nightdesk.client.connection import Json
+from nightdesk.client.errors import Refused
 from nightdesk.client.syncing.uploading import FolderSync
 from nightdesk.definitions import Item, RuleFacts, Scan, Status
 from nightdesk.definitions.editing.lines import EditError
@@ -49,7 +52,9 @@ class Applier:
         for edit_id, handled in list(self._unreported.items()):
             input = {"editId": edit_id, "undo": handled.undo, "outcome": handled.outcome}
             input |= {"reason": handled.reason, "lineEnds": handled.line_ends}
-            self.folder.connection.mutate("editSettle", input)
+            # A refusal would come again, as where the edit's folder was removed meanwhile.
+            with suppress(Refused):
+                self.folder.connection.mutate("editSettle", input)
             del self._unreported[edit_id]
             yield handled
 
@@ -77,9 +82,10 @@ class Applier:
         else:
             result = apply_edit(data, before, after)
         crlf = b"\r" in data or b"\r" in result.data
-        for item in () if self.privileged else items:
+        # A link and its file can have names of different kinds.
+        for item, name in product(() if self.privileged else items, {path, file.name}):
             gate = isinstance(item.facts, RuleFacts) and item.facts.gate
-            if what := privilege_in(file.name, item.kind, item.tool, before, after, gate=gate, crlf=crlf):
+            if what := privilege_in(name, item.kind, item.tool, before, after, gate=gate, crlf=crlf):
                 return Handled(path, undo, "HELD", f"it changes {what}, which takes --apply-privileged")
         _replace(file, data, result.data)
         return Handled(path, undo, "WRITTEN", line_ends=result.line_ends)

@@ -31,7 +31,7 @@ class EditsFetchInput(Input):
     privileged: bool = False
     """Whether the folder also takes edits to what runs or grants rights."""
     skip: Annotated[list[Id], Field(max_length=10_000)] = []
-    """Edits that the folder has already held back."""
+    """Edits that the folder has held back. One that was decided again since is sent all the same."""
 
 
 class EditOutcome(StrEnum):
@@ -74,7 +74,9 @@ async def fetch_edits(uow: Uow, actor: Actor, input: EditsFetchInput) -> list[Or
         note = insert(Applier).values(folder_id=folder.id, **seen)
         await uow.db.execute(note.on_conflict_do_update(index_elements=["folder_id"], set_=seen))
     waiting = select(Edit).where(
-        Edit.folder_id == folder.id, Edit.status.in_(WAITING), Edit.id.not_in(input.skip)
+        Edit.folder_id == folder.id,
+        Edit.status.in_(WAITING),
+        Edit.id.not_in(input.skip) | Edit.reason.is_(None),
     )
     # Checkpoints are undone from the newest back.
     undoing = Edit.status == EditStatus.UNDOING

@@ -1,4 +1,4 @@
-import { ArrowUpRight, Check, CircleCheck, MessageSquareText, RotateCcw } from "lucide-react";
+import { ArrowUpRight, Check, CircleCheck, MessageSquareText, RotateCcw, Sparkles } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { useSession } from "~/features/access/session";
@@ -43,6 +43,8 @@ export function IssueCard({ issue, twins = [], place }: Props) {
   const ids = stack.map(({ id }) => id);
   const isOpen = issue.status === "OPEN";
   const summary = printable(issue.summary);
+  const investigate = async () =>
+    (await import("~/features/studio/coach/investigate")).investigate(workspace.slug, issue);
 
   return (
     <li className={styles.card} data-status={issue.status} data-open-ids={isOpen ? ids.join(" ") : undefined}>
@@ -99,6 +101,9 @@ export function IssueCard({ issue, twins = [], place }: Props) {
         )}
         {isOpen ? (
           <>
+            <Button variant="quiet" icon={Sparkles} label={t.investigateInStudio} onClick={investigate}>
+              {t.investigate}
+            </Button>
             <Button
               variant="quiet"
               icon={MessageSquareText}

@@ -33,6 +33,8 @@ export const t = catalogue({
     clearSelection: "Clear the selection",
     undo: "Undo",
     reopen: "Reopen",
+    investigate: "Investigate",
+    investigateInStudio: "Investigate in Studio",
     openRun: "Open run",
     empty: { OPEN: "No open issues", RESOLVED: "No resolved issues", ALL: "No issues yet" },
     emptyHint: "An agent files an issue when it needs a person. To try it:",

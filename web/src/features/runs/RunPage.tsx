@@ -1,3 +1,4 @@
+import type { ComponentProps, ComponentType } from "react";
 import { IssueCard, IssueCardFields } from "~/features/issues/IssueCard";
 import { ReportRow, ReportRowFields } from "~/features/reports/ReportRow";
 import { useWorkspace } from "~/features/workspaces/workspace";
@@ -28,13 +29,16 @@ const Run = graphql(
   [RunOutcomeFields, RunAccountFields, ReportRowFields, IssueCardFields],
 );
 
-export default function RunPage({ params: { id } }: { params: { id: string } }) {
+/** `frame` takes the place of the page's header, where the run is shown inside another page. */
+type Props = { params: { id: string }; frame?: ComponentType<ComponentProps<typeof Page>> };
+
+export default function RunPage({ params: { id }, frame: Frame = Page }: Props) {
   const { slug } = useWorkspace();
   const live = useLiveQuery(Run, { id }, ["RUNS", "REPORTS", "ISSUES"]);
   const agent = live.data?.run?.agent;
 
   return (
-    <Page title={agent ? t.runOf(agent.name) : t.run} parent={{ href: paths.runs(slug), label: t.title }}>
+    <Frame title={agent ? t.runOf(agent.name) : t.run} parent={{ href: paths.runs(slug), label: t.title }}>
       <Loaded live={live}>
         {({ run }) =>
           run?.workspace.slug !== slug ? (
@@ -70,6 +74,6 @@ export default function RunPage({ params: { id } }: { params: { id: string } }) 
           )
         }
       </Loaded>
-    </Page>
+    </Frame>
   );
 }

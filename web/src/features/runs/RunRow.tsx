@@ -15,14 +15,14 @@ export const RunRowFields = graphql(`
   }
 `);
 
-type Props = { run: ResultOf<typeof RunRowFields>; slug: string; showAgent?: boolean };
+type Props = { run: ResultOf<typeof RunRowFields>; slug: string; showAgent?: boolean; href?: string };
 
-export function RunRow({ run, slug, showAgent }: Props) {
+export function RunRow({ run, slug, showAgent, href }: Props) {
   const look = lookOf(run);
   const status = run.missedCount ? t.missed(run.missedCount) : look.label;
   return (
     <Row
-      href={paths.run(slug, run.id)}
+      href={href ?? paths.run(slug, run.id)}
       lead={<StatusIcon {...look} label={status} />}
       title={showAgent ? run.agent.name : formatDateTime(run.startedAt)}
       badges={look.tone !== "good" && <Badge tone={look.tone}>{status}</Badge>}

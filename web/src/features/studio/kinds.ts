@@ -5,6 +5,7 @@ import {
   Clock,
   FileCheck,
   FlaskConical,
+  Info,
   type LucideIcon,
   Scale,
   Shield,
@@ -39,3 +40,9 @@ export const ITEM_STATUSES: Record<Enum<"ItemStatus">, { tone: Tone; icon: Lucid
 /** A kind as addresses spell it. */
 export const sectionOf = (kind: Kind) => `${kind.toLowerCase()}s`;
 export const kindPath = (slug: string, kind: Kind) => `${paths.studio(slug)}/${sectionOf(kind)}`;
+
+export const SEVERITIES = {
+  PROBLEM: { tone: "bad", icon: CircleX },
+  WARNING: { tone: "warn", icon: TriangleAlert },
+  NOTE: { tone: "neutral", icon: Info },
+} as const;

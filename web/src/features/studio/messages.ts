@@ -175,7 +175,14 @@ export const t = catalogue({
       "Its items and their history are deleted from this workspace. No file on disk is touched.",
 
     item: "Item",
-    itemTabs: { overview: "Overview", runs: "Runs", signals: "Signals" },
+    itemTabs: {
+      overview: "Overview",
+      edit: "Edit",
+      changes: "Changes",
+      history: "History",
+      signals: "Signals",
+    },
+    allRuns: "All runs",
     removed: "Its file is gone. If it comes back, so does this item.",
     changed: "Changed",
     personal: "Personal",

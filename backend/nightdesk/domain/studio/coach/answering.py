@@ -182,6 +182,7 @@ class _Answer:
                 self.turn.known_cost_usd += cost
                 sums = {"known_cost_usd": Turn.known_cost_usd + cost, "priced_steps": Turn.priced_steps + 1}
                 await uow.db.execute(update(Turn).filter_by(id=self.turn.id).values(sums))
+                uow.changed(Subject.STUDIO, self.turn.id)
 
     async def _use(self, call: "ToolCall") -> str:
         """A refusal goes back to the model, which can correct itself."""

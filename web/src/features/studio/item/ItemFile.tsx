@@ -1,5 +1,5 @@
-import { CircleX, Info, TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { SEVERITIES } from "~/features/studio/kinds";
 import { Quoted } from "~/features/studio/marks";
 import { t } from "~/features/studio/messages";
 import { graphql } from "~/lib/graphql";
@@ -16,12 +16,6 @@ import styles from "./Item.module.css";
 import type { Item } from "./item";
 
 const LINES_AT_ONCE = 500;
-
-const SEVERITIES = {
-  PROBLEM: { tone: "bad", icon: CircleX },
-  WARNING: { tone: "warn", icon: TriangleAlert },
-  NOTE: { tone: "neutral", icon: Info },
-} as const;
 
 const File = graphql(`
   query ItemFile($id: ID!, $version: String) {

@@ -1,5 +1,5 @@
 import { Activity, Radio } from "lucide-react";
-import { RunRow, RunRowFields } from "~/features/runs/RunRow";
+import { RunRowFields } from "~/features/runs/RunRow";
 import { t } from "~/features/studio/messages";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { commands } from "~/lib/commands";
@@ -12,6 +12,7 @@ import { EmptyState } from "~/ui/EmptyState";
 import { PagedList } from "~/ui/PagedList";
 import { Cell, Row } from "~/ui/Row";
 import { Time } from "~/ui/Time";
+import { History } from "./History";
 import type { Item } from "./item";
 
 const Runs = graphql(
@@ -48,11 +49,7 @@ export function ItemRuns({ item: { id, kind, name, facts } }: { item: Item }) {
   const runs = useLiveList(Runs, { id }, ["RUNS", "ITEMS"], (data) => data.healthItem?.facts.runHistory);
   const command = commands.run({ workspace: slug, [kind.toLowerCase()]: name });
   const empty = <EmptyState icon={Activity} title={t.noItemRuns} hint={t.noItemRunsHint} command={command} />;
-  return (
-    <PagedList list={runs} label={t.runs} empty={empty}>
-      {(run) => <RunRow run={run} slug={slug} showAgent={!facts.agent} />}
-    </PagedList>
-  );
+  return <History runs={runs} showAgent={!facts.agent} empty={empty} />;
 }
 
 export function ItemSignals({ item: { id } }: { item: Item }) {

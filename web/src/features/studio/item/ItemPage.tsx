@@ -1,4 +1,7 @@
 import { FileX } from "lucide-react";
+import { useCoachAddress } from "~/features/studio/coach/address";
+import { ImproveButton } from "~/features/studio/coach/ImproveButton";
+import { OpenCoachButton, WithCoach } from "~/features/studio/coach/WithCoach";
 import { CheckBanner } from "~/features/studio/judge/CheckBanner";
 import { ItemVerdict } from "~/features/studio/judge/ItemVerdict";
 import { ITEM_STATUSES, kindPath } from "~/features/studio/kinds";
@@ -6,6 +9,7 @@ import { t } from "~/features/studio/messages";
 import { useFacts } from "~/features/studio/useFacts";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql } from "~/lib/graphql";
+import { lazy } from "~/lib/lazy";
 import { paths } from "~/lib/paths";
 import { printable } from "~/lib/text/printable";
 import { Badge } from "~/ui/Badge";
@@ -13,6 +17,7 @@ import { NotFound, NotFoundPage } from "~/ui/EmptyState";
 import { Loaded } from "~/ui/Loaded";
 import { Notice } from "~/ui/Notice";
 import { Column, Page } from "~/ui/Page";
+import { Skeleton } from "~/ui/Skeleton";
 import { Tabs } from "~/ui/Tabs";
 import { About } from "./About";
 import { AgentLinker } from "./AgentLinker";
@@ -23,7 +28,13 @@ import { type Item, ItemFields } from "./item";
 
 const ItemQuery = graphql(`query Item($id: ID!) { healthItem(id: $id) { ...Item } }`, [ItemFields]);
 
-const TABS = { overview: Overview, runs: ItemRuns, signals: ItemSignals };
+const TABS = {
+  overview: Overview,
+  edit: lazy(() => import("~/features/studio/edits/Editor"), <Skeleton />),
+  changes: lazy(() => import("~/features/studio/edits/Changes"), <Skeleton />),
+  history: ItemRuns,
+  signals: ItemSignals,
+};
 
 export default function ItemPage({
   params: { id, tab = "overview" },
@@ -32,41 +43,49 @@ export default function ItemPage({
 }) {
   const { slug, viewerRole, id: workspaceId } = useWorkspace();
   const live = useFacts(ItemQuery, { id });
+  const { keeping } = useCoachAddress();
   if (!Object.hasOwn(TABS, tab)) return <NotFoundPage />;
 
   const Tab = TABS[tab as keyof typeof TABS];
   const item = live.data?.healthItem?.workspace.id === workspaceId ? live.data.healthItem : undefined;
   const tabs = Object.entries(t.itemTabs)
-    .filter(([name]) => name !== "runs" || item?.facts.runs)
-    .map(([name, label]) => ({ label, href: `${paths.item(slug, id)}/${name}`, current: name === tab }));
+    .filter(([name]) => name !== "history" || item?.facts.runs)
+    .map(([name, label]) => ({
+      label,
+      href: keeping(`${paths.item(slug, id)}/${name}`),
+      current: name === tab,
+    }));
 
   return (
-    <Page
-      title={item ? printable(item.name) : t.item}
-      parent={
-        item
-          ? { href: kindPath(slug, item.kind), label: t.kinds[item.kind] }
-          : { href: paths.studio(slug), label: t.title }
-      }
-      note={
-        item &&
-        item.status !== "OK" && <Badge {...ITEM_STATUSES[item.status]}>{t.statuses[item.status]}</Badge>
-      }
-      toolbar={
-        <>
-          <Tabs label={t.item} tabs={tabs} />
-          {tab === "runs" && item?.facts.runs && viewerRole && <AgentLinker item={item} />}
-        </>
-      }
-    >
-      <CheckBanner />
-      {item?.removedAt && (
-        <Notice banner icon={FileX}>
-          {t.removed}
-        </Notice>
-      )}
-      <Loaded live={live}>{() => (item ? <Tab key={item.id} item={item} /> : <NotFound />)}</Loaded>
-    </Page>
+    <WithCoach itemId={id}>
+      <Page
+        title={item ? printable(item.name) : t.item}
+        parent={
+          item
+            ? { href: kindPath(slug, item.kind), label: t.kinds[item.kind] }
+            : { href: paths.studio(slug), label: t.title }
+        }
+        note={
+          item &&
+          item.status !== "OK" && <Badge {...ITEM_STATUSES[item.status]}>{t.statuses[item.status]}</Badge>
+        }
+        actions={<OpenCoachButton />}
+        toolbar={
+          <>
+            <Tabs label={t.item} tabs={tabs} />
+            {tab === "history" && item?.facts.runs && viewerRole && <AgentLinker item={item} />}
+          </>
+        }
+      >
+        <CheckBanner />
+        {item?.removedAt && (
+          <Notice banner icon={FileX}>
+            {t.removed}
+          </Notice>
+        )}
+        <Loaded live={live}>{() => (item ? <Tab key={item.id} item={item} /> : <NotFound />)}</Loaded>
+      </Page>
+    </WithCoach>
   );
 }
 
@@ -75,7 +94,7 @@ function Overview({ item }: { item: Item }) {
     <Column>
       <About item={item} />
       <Findings item={item} />
-      <ItemVerdict id={item.id} />
+      <ItemVerdict id={item.id} fixAction={(fix) => <ImproveButton item={item} fix={fix} />} />
       <ItemFacts item={item} />
       <ItemFile item={item} />
     </Column>

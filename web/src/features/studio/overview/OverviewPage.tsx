@@ -1,3 +1,4 @@
+import { ToReview } from "~/features/studio/edits/ToReview";
 import { GradesCard, JudgeSettingsButton } from "~/features/studio/judge/GradesCard";
 import { t as judge } from "~/features/studio/judge/messages";
 import { Recheck } from "~/features/studio/judge/Recheck";
@@ -28,6 +29,7 @@ export default function OverviewPage() {
   );
   return (
     <StudioFrame actions={actions}>
+      <ToReview />
       <Loaded live={live}>
         {({ workspace }) => (
           <Loaded live={judged}>

@@ -56,16 +56,17 @@ async def impacts_of(uow: Uow, actor: Actor, item: Item) -> Sequence[Impact]:
             .where(Run.started_at >= starts[0], Run.status != RunStatus.SKIPPED)
             .subquery()
         )
-        ends = [RunStatus.SUCCEEDED], FAILURES, [RunStatus.STOPPED]
-        outcomes = select(
-            runs.c.place,
-            func.count(),
-            *(func.count().filter(runs.c.status.in_(each)) for each in ends),
-            func.count(runs.c.cost_usd),
-            func.coalesce(func.sum(runs.c.cost_usd), 0),
-        )
-        for number, *figures in await uow.db.execute(outcomes.group_by(runs.c.place)):
-            impacts[number].count(Outcomes(*figures))
+        sums = {
+            "count": func.count(),
+            "succeeded": func.count().filter(runs.c.status == RunStatus.SUCCEEDED),
+            "failed": func.count().filter(runs.c.status.in_(FAILURES)),
+            "stopped": func.count().filter(runs.c.status == RunStatus.STOPPED),
+            "priced": func.count(runs.c.cost_usd),
+            "known_cost": func.coalesce(func.sum(runs.c.cost_usd), 0),
+        }
+        outcomes = select(runs.c.place, *sums.values()).group_by(runs.c.place)
+        for number, *figures in await uow.db.execute(outcomes):
+            impacts[number].count(Outcomes(**dict(zip(sums, figures, strict=True))))
         grades = (
             select(runs.c.place, func.count(runs.c.id.distinct()), cast(func.avg(Report.grade), Float))
             .join_from(runs, Report, Report.run_id == runs.c.id)

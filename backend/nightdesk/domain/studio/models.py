@@ -79,7 +79,7 @@ class Conversation(InWorkspace):
     user_id: Mapped[str] = belongs_to("users")
     item_id: Mapped[str | None] = refers_to("items", index=True)
     issue_id: Mapped[str | None] = refers_to("issues", index=True)
-    # The start of its first question.
+    # Its issue's summary, else the start of its first question. Null until something is asked.
     title: Mapped[str | None]
 
 

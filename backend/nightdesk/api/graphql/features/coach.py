@@ -72,7 +72,7 @@ class CoachTurn(InWorkspace):
 class CoachConversation(InWorkspace):
     """One person's talk with the coach. Nobody else sees it."""
 
-    title: str | None = described("The start of its first question.")
+    title: str | None = described("Its issue's summary, else the start of its first question.")
 
     @resolves(HealthItem | None)
     @staticmethod

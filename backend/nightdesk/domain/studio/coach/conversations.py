@@ -10,6 +10,7 @@ from nightdesk.domain.access.live import states
 from nightdesk.domain.access.rights import Actor, Right, find_all, lock_workspace, visible
 from nightdesk.domain.desk import Desk, Subject, Uow
 from nightdesk.domain.inputs import ById, Id, Input
+from nightdesk.domain.issues.models import Issue
 from nightdesk.domain.model_keys.choosing import NoModel, default_model
 from nightdesk.domain.paging import Listing
 from nightdesk.domain.refusals import Conflict, LimitReached, NotFound
@@ -74,7 +75,9 @@ async def ask_coach(uow: Uow, actor: Actor, input: CoachAskInput) -> Turn:
         model_name=model.name,
     )
     uow.db.add(turn)
-    conversation.title = conversation.title or " ".join(input.question.split())[:120]
+    if conversation.title is None:
+        issue = await uow.db.get(Issue, conversation.issue_id) if conversation.issue_id else None
+        conversation.title = " ".join((issue.summary if issue else input.question).split())[:120]
     uow.enqueue(ANSWER, actor.organisation_id, turn_id=turn.id, organisation=actor.organisation_id)
     uow.changed(Subject.STUDIO, conversation.workspace_id)
     return turn

@@ -3,6 +3,7 @@ import type { Kind } from "~/features/studio/kinds";
 import { Button } from "~/ui/Button";
 import { drafted, useCoachAddress } from "./address";
 import { t } from "./messages";
+import styles from "./WithCoach.module.css";
 
 type Props = { item: { kind: Kind; name: string; path: string }; fix: string };
 
@@ -14,8 +15,10 @@ export function ImproveButton({ item, fix }: Props) {
     drafted.set(t.improveDraft(item.kind, item.name, item.path, fix));
   }
   return (
-    <Button icon={Sparkles} onClick={draft}>
-      {t.improve}
-    </Button>
+    <span className={styles.improve}>
+      <Button icon={Sparkles} onClick={draft}>
+        {t.improve}
+      </Button>
+    </span>
   );
 }

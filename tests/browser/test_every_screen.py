@@ -106,7 +106,7 @@ async def test_the_inbox_loads_little_script(visit, cast):
 
 
 async def test_a_chosen_theme_applies_before_the_app_loads(visit, cast):
-    page = await visit(cast.owner, "/settings/account", "/settings/models", color_scheme="light")
+    page = await visit(cast.owner, "/settings/account", color_scheme="light")
     await field(page, "Theme").select_option(label="Dark")
     await page.route("**/assets/*.js", lambda route: route.abort())
     await page.reload()

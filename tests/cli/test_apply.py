@@ -3,7 +3,7 @@ from tests.definitions.folders import write
 from tests.support.caller import mutation_of
 from tests.support.commands import nightdesk
 from tests.support.definitions import agent
-from tests.support.server import eventually
+from tests.support.server import Server, eventually
 
 ITEMS = '{ workspace(slug: "default") { healthItems { nodes { id name version content } } } }'
 
@@ -59,3 +59,11 @@ def test_one_sync_writes_nothing_unasked_and_rights_only_with_the_further_flag(s
 def test_serve_refuses_to_apply_with_no_folder(tmp_path):
     done = nightdesk("serve", "--apply", "--data-dir", tmp_path, env={})
     assert (done.returncode, b"--watch DIR" in done.stderr) == (1, True)
+
+
+def test_serve_writes_approved_edits_to_the_folder_that_it_watches(tmp_path):
+    [(path, text)] = agent("pilot").items()
+    write(tmp_path / "repo", {path: text})
+    with Server(tmp_path / "data", "--watch", tmp_path / "repo", "--apply") as server:
+        approve(server, "pilot", "the work", "it well")
+        eventually(lambda: "it well" in (tmp_path / "repo" / path).read_text())

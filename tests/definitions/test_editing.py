@@ -125,3 +125,14 @@ def test_a_result_is_checked_wherever_in_a_tools_layout_its_folder_begins(folder
     after = AGENT.replace("description: Looks\n", "")
     [finding] = findings_on(folder, path, Kind.AGENT, Tool.CLAUDE_CODE, AGENT, after)
     assert finding.message == "`description` is missing"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (AGENT.replace("Looks", "Runs !`ls`"), AGENT.replace("around", "at !`ls`")),
+        (f"{AGENT}```\n@notes.md\n```\n", f"{AGENT}@notes.md\n"),
+    ],
+)
+def test_bringing_an_idle_command_or_import_to_life_is_privileged(before, after):
+    assert privilege_in("a.md", Kind.SKILL, Tool.CLAUDE_CODE, before, after)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from nightdesk.definitions.model import Kind, Tool
 from nightdesk.definitions.parsing.fields import ParseError
 from nightdesk.definitions.parsing.frontmatter import Frontmatter, State, parse_frontmatter
+from nightdesk.definitions.parsing.markdown import without_code
 from nightdesk.definitions.parsing.toml_text import parse_toml
 from nightdesk.definitions.parsing.yaml_text import parse_yaml
 
@@ -19,7 +20,7 @@ _PROSE_FIELDS = {
 }
 # What a tool runs or reads while it loads a prompt: !`command`, a ```! block, !{command} and @file.
 _EXPANDED = re.compile(
-    r"(?<!`)!`[^`]*+`?|(?:```|~~~)!.*?(?:```|~~~|\Z)|[!@]\{(?:.*\})?|(?<![\w@])@(?=[^\s@]*[./][\w~])\S++",
+    r"(?<!`)!`[^`]*+`?|(?:```|~~~)!.*?(?:```|~~~|\Z)|[!@]\{(?:.*\}|.*)|(?<![\w@])@(?=[^\s@]*[./][\w~])\S++",
     re.DOTALL,
 )
 
@@ -32,7 +33,7 @@ def privilege_in(
         return "a hook, a permission or a gate"
     if tool in (Tool.GITHUB_ACTIONS, Tool.GH_AW):
         return "a GitHub Actions workflow"
-    if _EXPANDED.findall(before) != _EXPANDED.findall(after):
+    if _expanded(before) != _expanded(after):
         return "a command or an import in a prompt"
     if path.lower().endswith(_MARKDOWN):
         return _in_frontmatter(before, after, crlf)
@@ -41,6 +42,13 @@ def privilege_in(
     if path.endswith(".toml"):
         return _in_fields(parse_toml, 1, before, after)
     return "a script or settings"
+
+
+def _expanded(text: str) -> list[list[str]]:
+    """One that is moved out of the frontmatter, or out of a code block, comes to life."""
+    body = text[parse_frontmatter(text).body_start :]
+    imports = [found for found in _EXPANDED.findall(without_code(body)) if found.startswith("@")]
+    return [_EXPANDED.findall(text), _EXPANDED.findall(body), imports]
 
 
 def _in_frontmatter(before: str, after: str, crlf: bool) -> str | None:

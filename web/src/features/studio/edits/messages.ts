@@ -60,7 +60,7 @@ export const t = catalogue({
     costPerRun: "Cost a run",
     grade: "Human grade",
     judgeScore: "Judge's score",
-    ofRuns: plural({ one: "# run", other: "# runs" }),
+    ofRuns: plural({ one: "(# run)", other: "(# runs)" }),
     outOfFive: (score: number) => formatNumber(Math.round(score * 10) / 10),
     better: (before: string) => `Better than ${before}`,
     worse: (before: string) => `Worse than ${before}`,

@@ -63,7 +63,7 @@ async def test_a_live_run_shows_clean_output_and_no_made_up_cost(visit, cast):
 
     output = {"kind": "OUTPUT", "name": "stdout", "output": f"\x1b[1;31mred\x1b[0m\x07 {SCRIPT}"}
     await run.do("runUpdate", runId=run_id, steps=[output])
-    await expect(rows(page, "Steps")).to_have_text(f"stdoutred {SCRIPT}")
+    await expect(rows(page, "Steps").get_by_text(f"red {SCRIPT}", exact=True)).to_be_visible()
     await run.file(summary=SCRIPT, detail="\x1b[33mamber\x1b[0m")
     await expect(row(page, "amber").get_by_role("heading")).to_have_text(SCRIPT)
 

@@ -138,7 +138,8 @@ async def test_the_sums_stay_exact_while_runs_change_late_and_are_merged(folders
 
     def columns():
         return {
-            "status": dice.choice(list(RunStatus)),
+            # An old run that is still running would be timed out by the worker, behind this test's back.
+            "status": dice.choice([status for status in RunStatus if status is not RunStatus.RUNNING]),
             "started_at": now - timedelta(days=dice.choice([0, 1, 28, 31, 90])),
             "cost_usd": dice.choice([None, 0.0, dice.random()]),
             "workflow": dice.choice([None, "a", "b"]),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ARRAY, DateTime, Float, cast, func, literal, select
+from sqlalchemy import ARRAY, DateTime, Float, case, cast, func, literal, select
 
 from nightdesk.domain.access.rights import Actor
 from nightdesk.domain.desk import Uow
@@ -50,16 +50,19 @@ async def impacts_of(uow: Uow, actor: Actor, item: Item) -> Sequence[Impact]:
         impact.judge_score = scores.get(impact.version.version)
     if stats := (await facts_of(uow, [item]))[item.id].runs:
         place = func.width_bucket(Run.started_at, literal(starts, ARRAY(DateTime(timezone=True)))) - 1
+        # As in the health facts: an unverified run has failed, and each missed time counts.
+        status = case((Run.shortfall.is_(None), Run.status), else_=RunStatus.FAILED.name).label("status")
+        weight = func.coalesce(Run.missed_count, 1).label("weight")
         runs = (
             runs_in(actor, stats.scope)
-            .rows.with_only_columns(Run.id, Run.status, Run.cost_usd, place.label("place"))
+            .rows.with_only_columns(Run.id, Run.cost_usd, status, weight, place.label("place"))
             .where(Run.started_at >= starts[0], Run.status != RunStatus.SKIPPED)
             .subquery()
         )
         sums = {
-            "count": func.count(),
+            "count": func.sum(runs.c.weight),
             "succeeded": func.count().filter(runs.c.status == RunStatus.SUCCEEDED),
-            "failed": func.count().filter(runs.c.status.in_(FAILURES)),
+            "failed": func.coalesce(func.sum(runs.c.weight).filter(runs.c.status.in_(FAILURES)), 0),
             "stopped": func.count().filter(runs.c.status == RunStatus.STOPPED),
             "priced": func.count(runs.c.cost_usd),
             "known_cost": func.coalesce(func.sum(runs.c.cost_usd), 0),

@@ -37,6 +37,13 @@ def test_a_wrapped_claude_becomes_steps_and_signals_and_its_answer_is_the_report
     assert all(counts["workspace"]["health"]["signals"].values())
 
 
+def test_output_that_ends_before_its_result_is_no_success_whatever_the_exit_code(served, agent_name, command):
+    assert command("run", "--", "cat", input=lines(CLAUDE[:-1])).returncode == 0
+    assert [(run["status"], run["error"]) for run in runs_of(served, agent_name)] == [
+        ("STOPPED", "Its output ends before its result.")
+    ]
+
+
 def test_an_error_under_a_success_fails_the_run_and_leaves_the_exit_code_alone(served, agent_name, command):
     assert (
         command(

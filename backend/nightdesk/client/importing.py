@@ -12,7 +12,7 @@ from nightdesk.client.connection import Connection, Json
 from nightdesk.client.errors import Refused
 from nightdesk.client.readers.sifting import Sifter
 from nightdesk.client.wrapper.parcel import Parcel
-from nightdesk.client.wrapper.transcript import output_excerpt, output_steps
+from nightdesk.client.wrapper.transcript import ENDS_EARLY, output_excerpt, output_steps
 
 _CHUNK_CHARACTERS = 1024 * 1024
 
@@ -44,7 +44,7 @@ def read_saved_run(file: IO[bytes], names: Json, model: str | None) -> Parcel | 
         "steps": [{"startedAt": started_at.isoformat()} | step for step in steps],
     }
     if finish["status"] == "STOPPED":
-        finish["error"] = "Its output ends before its result."
+        finish["error"] = ENDS_EARLY
     key = {"idempotencyKey": f"import {digest.hexdigest()}"}
     return Parcel(names | key | {"startedAt": started_at.isoformat()}, finish=finish | key)
 

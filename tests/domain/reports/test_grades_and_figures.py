@@ -141,3 +141,11 @@ async def test_the_digest_lasts_a_sitting_and_then_starts_where_you_last_looked(
     assert await look(caughtUp=True) == ["New"]
     assert await look() == []
     assert await look(cast.member) == ["New", "Old"]
+
+
+async def test_a_failure_that_is_delivered_after_your_last_look_is_in_the_next_digest(cast):
+    through = (await cast.workspace("digest { until }"))["until"]
+    await cast.owner.do("digestLook", workspaceId=cast.workspace_id, through=through, caughtUp=True)
+    run_id, in_run = await cast.agent.start(startedAt="2020-01-01T00:00:00Z")
+    await in_run.do("runFinish", runId=run_id, status="FAILED", finishedAt="2020-01-01T00:01:00Z")
+    assert await cast.workspace("digest { failedRuns { id } }") == {"failedRuns": [{"id": run_id}]}

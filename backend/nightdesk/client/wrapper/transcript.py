@@ -11,6 +11,7 @@ from nightdesk.client.wrapper.child import STDERR, STDOUT, Outcome
 
 STREAMS = {STDOUT: "stdout", STDERR: "stderr"}
 KIB = 1024
+ENDS_EARLY = "Its output ends before its result."
 
 
 class Transcript:
@@ -35,9 +36,13 @@ class Transcript:
         with self._sifting:
             self._sifter.close()
         told = self._sifter.reader.account() if self._sifter.reader else {}
-        has_failed = told.get("error") and outcome.status == "SUCCEEDED"
+        if outcome.status == "SUCCEEDED" and told.get("error"):
+            outcome = outcome._replace(status="FAILED")
+        elif outcome.status == "SUCCEEDED" and self._sifter.reader and not self._sifter.reader.has_ended:
+            # As where the runtime was killed in a pipeline, whose exit code is its last command's.
+            outcome = outcome._replace(status="STOPPED", reason=ENDS_EARLY)
         return told | {
-            "status": "FAILED" if has_failed else outcome.status,
+            "status": outcome.status,
             "exitCode": outcome.exit_code,
             "error": outcome.reason or told.get("error"),
             "steps": self._steps(Excerpt.take_rest),

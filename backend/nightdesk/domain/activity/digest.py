@@ -60,7 +60,8 @@ async def read_digest(uow: Uow, actor: Actor, workspace_id: str) -> Digest:
     unreported = select(Run, func.count().over()).where(
         Run.workspace_id == workspace_id,
         Run.status.in_(FAILURES),
-        Run.finished_at > since,
+        # One that was spooled arrives long after its end.
+        func.greatest(Run.finished_at, Run.created_at) > since,
         ~exists().where(Report.run_id == Run.id, *new, is_exception),
     )
     latest = (

@@ -30,7 +30,8 @@ def remove_after_commit(uow: Uow, organisation_id: str, workspace_id: str, files
 
 
 async def remove_files(uow: Uow, workspace_id: str, store_keys: str) -> None:
-    if store_keys and await uow.db.get(Workspace, workspace_id):
+    workspace = await uow.db.get(Workspace, workspace_id)
+    if workspace and store_keys:
         await _remove_unowned(uow, workspace_id, store_keys.split("\n"))
 
 

@@ -8,7 +8,7 @@ from strawberry.utils.str_converters import to_snake_case
 from nightdesk.client.readers import sifting
 from nightdesk.client.readers.sifting import Sifter
 from nightdesk.domain.runs.lifecycle import RunFinishInput
-from tests.support.runtimes import CLAUDE, SONNET, assistant, call, codex, lines, result
+from tests.support.runtimes import CLAUDE, SONNET, assistant, call, codex, lines, result, returned
 
 
 def sift(data, size=None):
@@ -147,3 +147,15 @@ def test_damaged_events_still_make_a_run_that_the_server_takes(events, dice):
 
     run, _ = sift(lines([events[0], *map(damaged, events[1:])]))
     assert RunFinishInput.parse(_snake_case(run) | {"run_id": "run_1", "status": "failed"})
+
+
+def test_a_model_call_has_no_duration_where_only_tool_results_state_their_time():
+    stamp = {"timestamp": "2027-01-04T02:00:00Z"}
+    events = [assistant("m1", call("t1", "Bash")), returned("t1", "21") | stamp]
+    run, _ = sift(lines([*events, assistant("m2", {"type": "text", "text": "21"}), result()]))
+    assert [step.get("durationMs") for step in run["steps"]] == [None, None, None]
+
+
+def test_a_result_with_no_subtype_is_an_answer():
+    run, rest = sift(lines([{"type": "result", "total_cost_usd": 0.03, "result": "Done."}]))
+    assert (run["result"], run["error"], run["costUsd"], rest) == ("Done.", None, 0.03, b"")

@@ -35,6 +35,7 @@ class Message:
     began: datetime | None
     input_tokens: int | None
     failed: bool
+    ended: datetime | None = None
     parts: list[str] = field(default_factory=list)
 
 
@@ -57,7 +58,7 @@ class ClaudeReader(Reader):
                 self._assistant(message, event, time)
             case {"type": "user", "message": dict(message)} if self._is_recognised:
                 self._tool_results(message, time)
-            case {"type": "result", "subtype": str()} if {"session_id", "total_cost_usd"} & event.keys():
+            case {"type": "result"} if {"session_id", "total_cost_usd"} & event.keys():
                 self._result(event)
             case {"type": "system", "subtype": str(), "session_id": str()}:
                 pass
@@ -89,6 +90,7 @@ class ClaudeReader(Reader):
             self._end_message()
             read = 0 if id in self._seen else count_of(_input_of(_tokens(message.get("usage"), 0))) or None
             self._message = Message(id, message.get("model"), self._last_time, read, bool(event.get("error")))
+        self._message.ended = time
         for block in objects_of(message["content"]):
             if block.get("type") == "tool_use":
                 self._calls[str(block.get("id"))] = block, time
@@ -97,7 +99,6 @@ class ClaudeReader(Reader):
                 self._message.parts.append(words)
         # A tool may take long, and whoever follows the run should see that it was called.
         if any(block.get("type") == "tool_use" for block in objects_of(message["content"])):
-            self._last_time = time
             self._end_message()
 
     def _end_message(self) -> None:
@@ -113,7 +114,7 @@ class ClaudeReader(Reader):
             "inputTokens": message.input_tokens,
             "failed": message.failed,
         }
-        self.add_step("MODEL", message.model or self.model, message.began, self._last_time, **values)
+        self.add_step("MODEL", message.model or self.model, message.began, message.ended, **values)
 
     def _tool_results(self, message: Json, time: datetime | None) -> None:
         self._end_message()
@@ -139,11 +140,10 @@ class ClaudeReader(Reader):
         if not answer and "structured_output" in event:
             answer = f"```json\n{text_of(event['structured_output'])}\n```"
         self.has_ended, self.error = True, None
-        if event.get("is_error") or event["subtype"] != "success":
+        ending = name_of(event.get("subtype")) or "success"
+        if event.get("is_error") or ending != "success":
             told = "\n".join(map(text_of, errors)) if isinstance(errors := event.get("errors"), list) else ""
-            self.error = (
-                told or answer or _ERRORS.get(event["subtype"]) or f"It ended with {event['subtype']}."
-            )
+            self.error = told or answer or _ERRORS.get(ending) or f"It ended with {ending}."
         else:
             self.result = answer or self.result
         for denial in objects_of(event.get("permission_denials")):

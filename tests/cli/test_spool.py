@@ -1,6 +1,7 @@
 import shlex
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -82,9 +83,45 @@ def test_a_spooled_run_that_is_refused_is_set_aside_and_holds_up_no_other(
 
 
 def test_a_command_whose_run_has_no_token_does_not_fall_back_on_the_admins(served, agent_name, offline):
-    inner = shlex.join(
-        [*NIGHTDESK, "issue", "Hello", "--agent", agent_name, "--data-dir", str(served.data_dir)]
-    )
+    program = f"from nightdesk.client import Client; Client(data_dir={str(served.data_dir)!r})"
+    inner = shlex.join([sys.executable, "-c", program])
     done = nightdesk("run", "--agent", agent_name, "sh", "-c", f"unset NIGHTDESK_URL; {inner}", env=offline)
     assert done.returncode == 1
     assert b"This run has no token" in done.stderr
+
+
+def test_what_a_command_reports_with_the_server_down_goes_out_with_its_run(
+    served, agent_name, online, offline, tmp_path
+):
+    script = f"""
+        nightdesk() {{ {shlex.join(NIGHTDESK)} "$@"; }}
+        echo 1,2 > figures.csv; echo log > night.log
+        nightdesk run -- {shlex.join(NIGHTDESK)} report figures.csv --attach night.log --status ok
+        nightdesk issue "The disk is full"
+        echo Text | nightdesk report - --summary {"x" * 501}
+        rm figures.csv night.log
+    """
+    done = nightdesk("run", "--agent", agent_name, "sh", "-ec", script, env=offline, cwd=tmp_path)
+    assert (done.returncode, done.stderr.count(b"goes out later")) == (0, 3)
+
+    assert nightdesk("flush", env=online).stdout == b"Runs delivered: 1\n"
+    [run] = runs_of(served, agent_name)
+    assert run["reports"] == [{"title": "figures", "status": "OK", "automatic": False}]
+    assert run["issues"] == [{"summary": "The disk is full"}]
+    query = "query($id: ID!) { run(id: $id) { reports { content attachments { title } } } }"
+    [report] = served.graphql(query, id=run["id"])["run"]["reports"]
+    assert report == {"content": "1,2\n", "attachments": [{"title": "night.log"}]}
+    [finding], [refused] = run["findings"], (tmp_path / "spool").glob("*/*")
+    assert f"{refused} was refused: summary must be at most 500" in finding["description"]
+
+
+def test_a_report_that_loses_the_server_in_mid_run_is_sent_by_the_wrapper(
+    served, agent_name, online, closed_url, tmp_path
+):
+    inner = ["env", f"NIGHTDESK_URL={closed_url}", *NIGHTDESK, "report", "-"]
+    done = nightdesk("run", "--agent", agent_name, *inner, env=online, input=b"# Late")
+    assert (done.returncode, b"goes out later" in done.stderr) == (0, True)
+    nightdesk("flush", env=online)
+    [run] = runs_of(served, agent_name)
+    assert [report["title"] for report in run["reports"]] == ["Late"]
+    assert list((tmp_path / "spool").iterdir()) == []

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from nightdesk.client import Client, NotConfigured, Refused, Unavailable
-from tests.support.commands import report_at, runs_of
+from tests.support.commands import nightdesk, report_at, runs_of
 
 REPORT = {"title": "Night shift", "content": "All quiet.", "type": "standup", "status": "ok"}
 
@@ -147,3 +147,15 @@ def test_the_stored_token_goes_to_its_own_server_only(served, closed_url, monkey
     monkeypatch.setenv("NIGHTDESK_URL", closed_url)
     with pytest.raises(NotConfigured, match="NIGHTDESK_TOKEN"):
         Client()
+
+
+def test_a_signal_counts_for_the_skill_that_it_names_and_joins_the_run(served, client, tmp_path):
+    (skill := tmp_path / ".claude/skills/triage").mkdir(parents=True)
+    (skill / "SKILL.md").write_text("---\nname: triage\ndescription: Sorts mail.\n---\nSort it.")
+    assert nightdesk("sync", tmp_path, env={"NIGHTDESK_DATA_DIR": served.data_dir}).returncode == 0
+    with client.run() as run:
+        client.signal("use", "skill", "Triage", count=2, detail="Two letters")
+    signals = "signals { nodes { kind count detail runId } }"
+    items = served.graphql(f'{{ workspace(slug: "default") {{ healthItems {{ nodes {{ {signals} }} }} }} }}')
+    [item] = items["workspace"]["healthItems"]["nodes"]
+    assert item["signals"]["nodes"] == [{"kind": "USE", "count": 2, "detail": "Two letters", "runId": run.id}]

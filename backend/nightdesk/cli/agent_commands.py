@@ -1,23 +1,26 @@
 """The commands that agents and scripts call. They go through the API."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from nightdesk.cli.messages import fail, warn
 from nightdesk.cli.options import DataDir
-from nightdesk.client import Client, NightdeskError
+from nightdesk.client import Client, NightdeskError, NotConfigured, Unavailable
 from nightdesk.client.client import IssueKind, IssueSeverity, ReportStatus, ReportType
-from nightdesk.client.connection import Connection
+from nightdesk.client.connection import Connection, Json, new_key
 from nightdesk.client.credentials import find_data_dir
 from nightdesk.client.excerpt import clip
+from nightdesk.client.wrapper.enclosures import ENCLOSURES, Method, enclose
 from nightdesk.client.wrapper.spool import Spool
+from nightdesk.client.wrapper.wrapping import is_wrapped
 
 Agent = Annotated[
     str | None, typer.Option(help="Who this is. An agent's or a run's token decides it.", metavar="NAME")
@@ -57,17 +60,18 @@ def report(
     content = _content_of(file)
     name = "Report" if file == "-" else Path(file).stem
     title = title or title_of(content if isinstance(content, str) else "", name)
-    with told_plainly():
-        submitted = Client(agent=agent, workspace=workspace, data_dir=data_dir).submit_report(
-            title=title,
-            content=content,
-            type=type,
-            status=status,
-            summary=summary,
-            metrics=None if metrics is None else _json_object(metrics),
-            attachments=attach or (),
-            idempotency_key=idempotency_key,
-        )
+    submitted = _send(
+        "submit_report",
+        {"agent": agent, "workspace": workspace, "data_dir": data_dir},
+        idempotency_key,
+        title=title,
+        content=content,
+        type=type,
+        status=status,
+        summary=summary,
+        metrics=None if metrics is None else _json_object(metrics),
+        attachments=attach or (),
+    )
     typer.echo(submitted.view_url)
 
 
@@ -83,15 +87,16 @@ def issue(
     data_dir: DataDir = None,
 ) -> None:
     """Put a problem in the operators' Inbox, and print its id."""
-    with told_plainly():
-        filed = Client(agent=agent, workspace=workspace, data_dir=data_dir).report_issue(
-            summary=summary,
-            detail=(_read(detail) if detail == "-" else detail) or summary,
-            kind=kind,
-            severity=severity,
-            tool_name=tool,
-            idempotency_key=idempotency_key,
-        )
+    filed = _send(
+        "report_issue",
+        {"agent": agent, "workspace": workspace, "data_dir": data_dir},
+        idempotency_key,
+        summary=summary,
+        detail=(_read(detail) if detail == "-" else detail) or summary,
+        kind=kind,
+        severity=severity,
+        tool_name=tool,
+    )
     typer.echo(filed.id)
     if filed.operator_note:
         warn(f"Reported {filed.occurrence_count} times. An operator's last note: {filed.operator_note}")
@@ -109,6 +114,23 @@ def flush(
         typer.echo(f"Runs delivered: {spool.deliver(warn, any_token=any_token)}")
     if others := spool.waiting(any_token=True):
         typer.echo(f"Runs that wait for another token: {len(others)}")
+
+
+def _send(method: Method, speaker: Json, key: str | None, **arguments: object) -> Any:
+    """Inside `nightdesk run`, what finds no server is left to the wrapper, and the command ends well."""
+    arguments["idempotency_key"] = key or new_key()
+    folder = os.environ.get(ENCLOSURES) if is_wrapped() else None
+    # As the wrapper will name it, so that a call that got through unanswered is seen to be the same.
+    run_id = os.environ.get("NIGHTDESK_RUN_ID") or None if folder else None
+    with told_plainly():
+        try:
+            return getattr(Client(**speaker), method)(**arguments, run_id=run_id)
+        except (NotConfigured, Unavailable):
+            if not folder:
+                raise
+            enclose(Path(folder), method, arguments)
+    warn("The server is away, so this goes out later, with its run.")
+    raise typer.Exit
 
 
 def title_of(content: str, fallback: str) -> str:

@@ -14,6 +14,8 @@ ReportType = Literal["standup", "research", "incident", "summary", "delivery", "
 ReportStatus = Literal["ok", "warning", "critical", "info"]
 IssueKind = Literal["tool_failure", "truncated", "api", "other"]
 IssueSeverity = Literal["low", "medium", "high"]
+SignalKind = Literal["use", "denial", "block", "redaction", "revise"]
+ItemKind = Literal["agent", "skill", "rule", "guardrail", "eval", "workflow", "worker"]
 
 # The run that a `with` block has open in this thread or task, and the client that opened it.
 _open_run: ContextVar["tuple[Client, Run] | None"] = ContextVar("open_run", default=None)
@@ -123,6 +125,24 @@ class Client:
         input = {"content": content} | self._context(run_id, idempotency_key)
         seq: int = self._connection.mutate("agentMessagePost", input, "message { seq }")["message"]["seq"]
         return seq
+
+    def signal(
+        self,
+        kind: SignalKind,
+        item_kind: ItemKind,
+        item_name: str,
+        *,
+        count: int = 1,
+        detail: str | None = None,
+        run_id: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> None:
+        """Counts an event for a definition's health, such as a skill's use or a guardrail's block."""
+        about = {"kind": kind.upper(), "itemKind": item_kind.upper(), "itemName": item_name}
+        signals = [about | {"count": count, "detail": detail}]
+        self._connection.mutate(
+            "signalsRecord", {"signals": signals} | self._context(run_id, idempotency_key)
+        )
 
     @contextmanager
     def run(self, *, workflow: str | None = None, worker: str | None = None) -> Iterator[Run]:

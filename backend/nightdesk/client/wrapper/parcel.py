@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from nightdesk.client.connection import Connection, Json
 from nightdesk.client.errors import Refused
+from nightdesk.client.wrapper.enclosures import deliver_enclosures
 
 STEPS_A_CALL = 250
 
@@ -16,6 +18,8 @@ class Parcel:
     update: Json | None = None
     """Output that the server has not confirmed yet."""
     finish: Json | None = None
+    enclosures: str | None = None
+    """The folder in which the command leaves what it could not send."""
 
     def open(self, connection: Connection) -> Json:
         agent = "agent { pausedAt pauseReason unseen { text feedback { aboutId writtenAt } } }"
@@ -25,12 +29,13 @@ class Parcel:
 
     def deliver(self, connection: Connection) -> None:
         """Sends what is outstanding, in order."""
-        if self.run_id is None:
-            self.open(connection)
+        run_id = self.run_id or self.open(connection)["run"]["id"]
         if self.update:
             self._add_steps(connection, self.update["steps"], self.update["idempotencyKey"])
             self.update = None
         if self.finish:
+            if self.enclosures:
+                deliver_enclosures(Path(self.enclosures), connection, self.start, run_id)
             steps = self.finish.get("steps", [])
             self._add_steps(connection, steps[:-STEPS_A_CALL], self.finish["idempotencyKey"])
             ending = self.finish | {"runId": self.run_id, "steps": steps[-STEPS_A_CALL:]}

@@ -26,7 +26,9 @@ class Recorder:
         warn: Callable[[str], None],
     ) -> None:
         self._connection, self._spool, self._transcript, self._warn = connection, spool, transcript, warn
-        self._parcel = Parcel(start | {"startedAt": now(), "idempotencyKey": new_key()})
+        key = new_key()
+        self.enclosures = str(spool.folder / f"enclosures-{key}")
+        self._parcel = Parcel(start | {"startedAt": now(), "idempotencyKey": key}, enclosures=self.enclosures)
         # Output moves into the parcel under this lock, so each line is in exactly one call.
         self._packing = threading.Lock()
         self._answered, self._ended, self._settled = threading.Event(), threading.Event(), threading.Event()
@@ -40,6 +42,10 @@ class Recorder:
         self._answered.wait(PATIENCE_SECONDS)
         return self._started
 
+    @property
+    def is_refused(self) -> bool:
+        return isinstance(self._problem, Refused)
+
     def finish(self, outcome: Outcome) -> None:
         with self._packing:
             ending = self._transcript.ending(outcome)
@@ -47,7 +53,7 @@ class Recorder:
         self._ended.set()
         deadline = time.monotonic() + PATIENCE_SECONDS
         settled = self._settled.wait(PATIENCE_SECONDS)
-        if isinstance(self._problem, Refused):
+        if self.is_refused:
             self._warn(f"This run was not recorded: {self._problem}")
         elif self._problem or not settled:
             self._keep_for_later(
@@ -68,7 +74,7 @@ class Recorder:
 
     def _attempt(self, call: Callable[[], None]) -> None:
         # A refusal is final; silence is not.
-        if not isinstance(self._problem, Refused):
+        if not self.is_refused:
             try:
                 call()
                 self._problem = None

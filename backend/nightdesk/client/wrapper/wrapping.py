@@ -10,6 +10,7 @@ from nightdesk.client.errors import NotConfigured
 from nightdesk.client.excerpt import clip
 from nightdesk.client.run import LONGEST_SENTENCE
 from nightdesk.client.wrapper.child import Child, Outcome
+from nightdesk.client.wrapper.enclosures import ENCLOSURES
 from nightdesk.client.wrapper.feedback import FEEDBACK_FILE, feedback_file
 from nightdesk.client.wrapper.recorder import Recorder
 from nightdesk.client.wrapper.spool import Spool
@@ -40,7 +41,7 @@ def wrap(
             warn(outcome.reason)
         return outcome
 
-    if callers_token.startswith(RUN_TOKEN_PREFIX):
+    if is_wrapped():
         # One execution is one run: the wrapper further out records this output, and ends the run.
         return run(dict(os.environ)).exit_code
     try:
@@ -59,15 +60,25 @@ def wrap(
         recorder.finish(Outcome("SKIPPED", 0, reason, started=False))
         return 0
     environment = _environment(connection.token, trace_id, started) | {"NIGHTDESK_URL": connection.url}
+    if not recorder.is_refused:
+        environment[ENCLOSURES] = recorder.enclosures
     with feedback_file(connection, started, warn) as path:
         outcome = run(environment | {FEEDBACK_FILE: path}, transcript.write)
     recorder.finish(outcome)
     return outcome.exit_code
 
 
+def is_wrapped() -> bool:
+    """Whether this process speaks for the run of a wrapper further out, which may have got no token."""
+    token = os.environ.get("NIGHTDESK_TOKEN", "").strip()
+    return token.startswith(RUN_TOKEN_PREFIX) if token else ENCLOSURES in os.environ
+
+
 def _environment(callers_token: str, trace_id: str, started: Json | None) -> dict[str, str]:
     run_token = started["token"] if started else ""
-    environment = {name: value for name, value in os.environ.items() if name != "NIGHTDESK_TOKEN"}
+    environment = {
+        name: value for name, value in os.environ.items() if name not in ("NIGHTDESK_TOKEN", ENCLOSURES)
+    }
     if len(callers_token) >= SHORTEST_TOKEN:
         # The token may stand under other names too, as in an exporter's headers.
         environment = {name: value.replace(callers_token, run_token) for name, value in environment.items()}

@@ -6,7 +6,6 @@ Each size is a server of its own, with a year of reports from 50 agents. The two
 import asyncio
 import base64
 import statistics
-import sys
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -14,7 +13,7 @@ import asyncpg
 
 from tests.benchmarks.harness import bench
 
-SMALL, LARGE = 10_000, int(sys.argv[1]) if sys.argv[1:] else 1_000_000
+SMALL, LARGE = 10_000, 1_000_000
 ROUNDS = 15
 PAGE = """query($filter: ReportFilter, $after: String) { workspace(slug: "default") {
   reports(first: 50, filter: $filter, after: $after) { totalCount pageInfo { hasNextPage endCursor } nodes {

@@ -4,6 +4,7 @@ import json
 from sqlalchemy import text
 
 from nightdesk.domain.access import live
+from nightdesk.domain.issues.models import Issue
 
 BADGE = "subscription { inbox { issueCount } }"
 CHANGES = "subscription($id: ID) { changes(workspaceId: $id) }"
@@ -85,17 +86,65 @@ async def test_a_stream_that_is_never_quiet_still_ends_with_its_session(cast, de
         busy.cancel()
 
 
-async def test_one_users_tabs_share_a_read(cast, statements):
-    async with cast.owner.subscribe(BADGE) as first, cast.owner.subscribe(BADGE) as second:
+async def test_operators_share_one_read_and_one_writing_of_the_issues(cast, statements, monkeypatch):
+    listed = "subscription { inbox { issues { agent { name } } } }"
+    reporter, written = Issue.reporter.fget, []
+    monkeypatch.setattr(Issue, "reporter", property(lambda issue: written.append(issue) or reporter(issue)))
+    async with cast.owner.subscribe(listed) as first, cast.operator.subscribe(listed) as second:
         await asyncio.gather(first.next(), second.next())
         await asyncio.sleep(0.1)  # Past the time in which hints are gathered.
-        issue = await cast.agent.file()
-        await asyncio.gather(first.next(), second.next())
-        await asyncio.sleep(0.1)
         statements.clear()
-        await cast.owner.do("issueResolve", issueId=issue["id"])
-        assert await asyncio.gather(first.next(), second.next()) == [{"issueCount": 0}] * 2
-    assert sum("read_cursors" in statement for statement in statements) == 1
+        await cast.agent.file()
+        both = await asyncio.gather(first.next(), second.next())
+    assert both == [{"issues": [{"agent": {"name": "Sentinel"}}]}] * 2
+    assert sum("ORDER BY issues.opened_at" in statement for statement in statements) == 1
+    assert not any("read_cursors" in statement for statement in statements)
+    assert len(written) == 1
+
+
+async def test_shared_issues_are_written_as_each_subscriber_asked(cast):
+    listed = "subscription($long: Boolean!) { inbox { issues { summary detail @include(if: $long) } } }"
+    await cast.agent.file(summary="Full", detail="No space.")
+    async with (
+        cast.owner.subscribe(listed, long=True) as long,
+        cast.operator.subscribe(listed, long=False) as short,
+    ):
+        await asyncio.gather(long.next(), short.next())
+        await cast.agent.file(summary="Full", detail="Still none.")
+        assert await long.next() == {"issues": [{"summary": "Full", "detail": "Still none."}]}
+        assert await short.next() == {"issues": [{"summary": "Full"}]}
+
+
+async def test_what_shared_issues_lead_to_is_each_subscribers_own(cast):
+    listed = "subscription { inbox { issues { workspace { viewerRole } } } }"
+    async with cast.owner.subscribe(listed) as first, cast.operator.subscribe(listed) as second:
+        await asyncio.gather(first.next(), second.next())
+        await cast.agent.file()
+        assert await first.next() == {"issues": [{"workspace": {"viewerRole": "ADMIN"}}]}
+        assert await second.next() == {"issues": [{"workspace": {"viewerRole": "OPERATOR"}}]}
+
+
+async def test_an_operator_who_is_removed_while_in_line_gets_nothing_newer(cast, desk, monkeypatch):
+    await cast.agent.file(summary="Before")
+    listed = "subscription { inbox { issues { summary } } }"
+    async with cast.operator.subscribe(listed) as removed:
+        await removed.next()
+        in_line, turn = asyncio.Event(), asyncio.Event()
+
+        async def wait_in_line():
+            monkeypatch.undo()
+            in_line.set()
+            await turn.wait()
+
+        monkeypatch.setattr(desk.changes, "take_turn", wait_in_line)
+        desk.changes.announce([f"{cast.organisation_id}:issues"])
+        await in_line.wait()
+        await cast.owner.do("operatorRemove", workspaceId=cast.workspace_id, userId=cast.operator.id)
+        await cast.agent.file(summary="After")
+        async with cast.owner.subscribe(listed) as staying:
+            assert len((await staying.next())["issues"]) == 2
+        turn.set()
+        assert await removed.next() == {"issues": []}
 
 
 async def test_a_subscription_also_streams_as_server_sent_events(cast, http):

@@ -214,9 +214,13 @@ def main():
             trial(desk, agents, sessions, tabs, lone.numbers.stop, options.minutes * 60)
         )
     ratio = crowd.percentile(0.95) / lone.percentile(0.95)
-    print(f"p95 delay: {ratio:.1f}x a lone subscriber's (goal: {GOAL}), {'met' if ratio <= GOAL else 'MISSED'}")
+    print(
+        f"p95 delay: {ratio:.1f}x a lone subscriber's (goal: {GOAL}), {'met' if ratio <= GOAL else 'MISSED'}"
+    )
     fifths = [memory[len(memory) * n // 5 : len(memory) * (n + 1) // 5] for n in range(5)]
-    print("Memory in each fifth of the run:", ", ".join(f"{statistics.median(it):.1f}" for it in fifths), "MB")
+    print(
+        "Memory in each fifth of the run:", ", ".join(f"{statistics.median(it):.1f}" for it in fifths), "MB"
+    )
 
 
 if __name__ == "__main__":

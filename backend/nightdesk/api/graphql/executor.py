@@ -4,13 +4,16 @@ This leans on graphql-core's internals, so a test holds it equal to the stock ex
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from graphql import GraphQLObjectType, get_nullable_type, is_leaf_type, is_non_null_type
 from graphql.pyutils import Path, Undefined
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.schema_converter import GraphQLCoreConverter
+
+from nightdesk.api.graphql.sharing import written_once
+from nightdesk.infra.shared_reads import SharedRows
 
 
 @cache
@@ -47,3 +50,21 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
             except Exception:
                 pass  # The stock path meets the same error, and reports it properly.
         return super().execute_field(parent_type, source, field_details_list, path, position_context)
+
+    def complete_list_value(
+        self,
+        return_type: Any,
+        field_details_list: Any,
+        info: Any,
+        path: Path,
+        result: Any,
+        position_context: Any,
+    ) -> Any:
+        write = partial(
+            super().complete_list_value, return_type, field_details_list, info, path, result, position_context
+        )
+        return (
+            written_once(self, result, field_details_list, write)
+            if isinstance(result, SharedRows)
+            else write()
+        )

@@ -1,5 +1,5 @@
-from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import Text, any_, bindparam, func, select, true
@@ -9,7 +9,7 @@ from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.chat.models import Message, Tag
 from nightdesk.domain.chat.reading import LAST_SEQ, READ_SEQ, unread_tag_of, with_chats
-from nightdesk.domain.desk import Subject, Uow
+from nightdesk.domain.desk import Uow
 from nightdesk.domain.issues.models import IS_OPEN, Issue
 
 MAX_ISSUES = 200
@@ -23,13 +23,14 @@ _TALLIES = with_chats(
     select(
         Workspace.id,
         Workspace.name,
-        select(func.count()).where(*_WAITING, Issue.workspace_id == Workspace.id).scalar_subquery(),
         select(func.count()).select_from(Tag).where(unread_tag_of(_USER)).scalar_subquery(),
         LAST_SEQ - READ_SEQ,
         LAST_SEQ,
     ).where(_SEEN),
     _USER,
 ).order_by(Workspace.id)
+_ISSUE_COUNT = select(func.count()).where(*_WAITING)
+_COUNTS = _TALLIES.add_columns(_ISSUE_COUNT.scalar_subquery())
 _ISSUES = select(Issue).where(*_WAITING).order_by(Issue.opened_at.desc(), Issue.id.desc()).limit(MAX_ISSUES)
 _NEWEST_TAGS = (
     select(Tag.message_id).where(unread_tag_of(_USER)).order_by(Tag.seq.desc()).limit(MAX_MENTIONS).lateral()
@@ -44,11 +45,10 @@ _MENTIONS = (
 
 
 class Tally(NamedTuple):
-    """One workspace's part of an Inbox."""
+    """One chat's part of an Inbox."""
 
     workspace_id: str
     workspace_name: str
-    issue_count: int
     mention_count: int
     message_count: int
     last_seq: int
@@ -56,16 +56,12 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Inbox:
-    """Two are equal where they would look the same. A list that is None has not been read."""
+    """A list that is None has not been read."""
 
+    issue_count: int
     tallies: Sequence[Tally]
-    issues: Sequence[Issue] | None = field(default=None, compare=False)
-    mentions: Sequence[Message] | None = field(default=None, compare=False)
-    listed: Hashable = None
-
-    @property
-    def issue_count(self) -> int:
-        return sum(tally.issue_count for tally in self.tallies)
+    issues: Sequence[Issue] | None = None
+    mentions: Sequence[Message] | None = None
 
     @property
     def mention_count(self) -> int:
@@ -76,36 +72,25 @@ class Inbox:
         return [tally for tally in self.tallies if tally.message_count]
 
 
-def inbox_topics(actor: Actor) -> list[str]:
-    # A read cursor's move is announced to its user alone.
-    return [
-        Subject.ISSUES.topic(actor.organisation_id),
-        Subject.CHAT.topic(actor.organisation_id),
-        Subject.CHAT.topic(actor.require_user()),
-    ]
+async def read_inbox(uow: Uow, actor: Actor) -> Inbox:
+    """The counts, which are all that a badge needs."""
+    rows = (await uow.db.execute(_COUNTS, _viewer(actor))).all()
+    return Inbox(rows[0][-1] if rows else 0, [Tally(*row[:-1]) for row in rows])
 
 
-async def read_inbox(uow: Uow, actor: Actor, lists: Collection[str] = ()) -> Inbox:
-    """The counts, which are all that a badge needs, and those of `issues` and `mentions` that are named."""
-    inbox = Inbox([Tally(*row) for row in await uow.db.execute(_TALLIES, _viewer(actor))])
-    issues = await inbox_issues(uow, actor, inbox) if "issues" in lists else None
-    mentions = await inbox_mentions(uow, actor, inbox) if "mentions" in lists else None
-    listed = (
-        *((it.id, it.updated_at, it.occurrence_count, it.agent and it.agent.name) for it in issues or ()),
-        *(mention.id for mention in mentions or ()),
-    )
-    return replace(inbox, issues=issues, mentions=mentions, listed=listed)
+async def count_issues(uow: Uow, actor: Actor) -> int:
+    return (await uow.db.execute(_ISSUE_COUNT, _viewer(actor))).scalar_one()
 
 
-async def inbox_issues(uow: Uow, actor: Actor, inbox: Inbox) -> Sequence[Issue]:
-    if inbox.issues is not None or not inbox.issue_count:
-        return inbox.issues or []
+async def read_tallies(uow: Uow, actor: Actor) -> list[Tally]:
+    return [Tally(*row) for row in await uow.db.execute(_TALLIES, _viewer(actor))]
+
+
+async def read_issues(uow: Uow, actor: Actor) -> Sequence[Issue]:
     return (await uow.db.scalars(_ISSUES, _viewer(actor))).all()
 
 
-async def inbox_mentions(uow: Uow, actor: Actor, inbox: Inbox) -> Sequence[Message]:
-    if inbox.mentions is not None or not inbox.mention_count:
-        return inbox.mentions or []
+async def read_mentions(uow: Uow, actor: Actor) -> Sequence[Message]:
     return (await uow.db.scalars(_MENTIONS, _viewer(actor))).all()
 
 

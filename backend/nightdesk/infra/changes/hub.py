@@ -13,27 +13,30 @@ from nightdesk.infra.ids import new_id
 from nightdesk.infra.outbox import Outbox
 from nightdesk.infra.tasks import stop
 
+_TURNS_AT_ONCE = 8
+
 
 class Watcher:
     """Remembers which topics changed, not how often, so a stalled reader costs no memory."""
 
-    def __init__(self, topics: Collection[str], tick: int) -> None:
+    def __init__(self, topics: Collection[str]) -> None:
         self.topics = frozenset(topics)
-        # The hub's count of hints when this watcher last got one.
-        self.tick = tick
         self._changed: set[str] = set()
         self._woken = asyncio.Event()
 
-    def wake(self, topic: str, tick: int) -> None:
-        self.tick = tick
+    def wake(self, topic: str) -> None:
         self._changed.add(topic)
         self._woken.set()
 
+    def has_news_of(self, topics: Collection[str]) -> bool:
+        return not self._changed.isdisjoint(topics)
+
     async def wait(self, timeout: float) -> frozenset[str]:
         """The topics that changed. After a quiet `timeout`, all of them: a hint may have been lost."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(timeout):
-                await self._woken.wait()
+        if not self._changed:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(timeout):
+                    await self._woken.wait()
         changed, self._changed = self._changed, set()
         self._woken.clear()
         return frozenset(changed or self.topics)
@@ -41,9 +44,9 @@ class Watcher:
 
 class Changes:
     def __init__(self, redis: Redis) -> None:
-        self.tick = 0
         self._process = new_id("prc")
         self._watchers: dict[str, set[Watcher]] = {}
+        self._turns = asyncio.Semaphore(_TURNS_AT_ONCE)
         self._broadcast = Broadcast(backend=ReconnectingBackend(redis))
         self._outbox = Outbox(self._publish)
 
@@ -64,7 +67,7 @@ class Changes:
 
     @contextmanager
     def watch(self, topics: Collection[str]) -> Iterator[Watcher]:
-        watcher = Watcher(topics, self.tick)
+        watcher = Watcher(topics)
         for topic in watcher.topics:
             self._watchers.setdefault(topic, set()).add(watcher)
         try:
@@ -75,11 +78,15 @@ class Changes:
                 if not self._watchers[topic]:
                     del self._watchers[topic]
 
+    async def take_turn(self) -> None:
+        """Lets watchers act a few at a time. A thousand at once would hold up each step of every request."""
+        async with self._turns:
+            await asyncio.sleep(0)
+
     def _wake(self, topics: Iterable[str]) -> None:
-        self.tick += 1
         for topic in topics:
             for watcher in self._watchers.get(topic, ()):
-                watcher.wake(topic, self.tick)
+                watcher.wake(topic)
 
     async def _publish(self, topics: set[str]) -> None:
         await self._broadcast.publish(CHANNEL, " ".join([self._process, *topics]))

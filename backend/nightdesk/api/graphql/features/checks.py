@@ -170,7 +170,7 @@ class Subscription:
         context = info.context
         read = partial(reading.read_progress, workspace_id=workspace_id)
         topics = [Subject.CHECKS.topic(workspace_id)]
-        stream = states(context.desk, context.credentials, lambda _: topics, read, ("check", workspace_id))
+        stream = states(context.desk, context.credentials, topics, read, ("check", workspace_id))
         async with aclosing(stream):
             async for actor, progress in stream:
                 context.act_as(actor)

@@ -291,7 +291,7 @@ class Subscription:
         context = info.context
         read = partial(overview.read_health, workspace_id=workspace_id)
         topics = overview.health_topics(workspace_id)
-        stream = states(context.desk, context.credentials, lambda _: topics, read, ("health", workspace_id))
+        stream = states(context.desk, context.credentials, topics, read, ("health", workspace_id))
         async with aclosing(stream):
             async for actor, health in stream:
                 context.act_as(actor)

@@ -1,6 +1,5 @@
-from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Iterable, Iterator, Sequence
 from contextlib import aclosing
-from functools import partial
 from typing import Annotated, Any
 
 import strawberry
@@ -12,10 +11,10 @@ from nightdesk.api.graphql.features.issues import Issue
 from nightdesk.api.graphql.fields import described, later, object_type, resolves, streams
 from nightdesk.api.graphql.inputs import input_type
 from nightdesk.api.graphql.mutations import Outcome, Payload, attempt, result
-from nightdesk.domain.access.live import states
 from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.chat.models import Message
 from nightdesk.domain.inbox import view
+from nightdesk.domain.inbox.following import follow_inbox
 from nightdesk.domain.inbox.marking import InboxMarkTagsReadInput, mark_tags_read
 from nightdesk.domain.issues.models import Issue as IssueRow
 
@@ -51,15 +50,19 @@ class Inbox:
 
     @resolves(list[Issue])
     @staticmethod
-    async def issues(root: view.Inbox, info: Info) -> Sequence[IssueRow]:
+    def issues(root: view.Inbox, info: Info) -> Sequence[IssueRow] | Awaitable[Sequence[IssueRow]]:
         """The 200 newest of those issues, newest first."""
-        return await info.context.read(view.inbox_issues, root)
+        if root.issues is None and root.issue_count:
+            return info.context.read(view.read_issues)
+        return root.issues or []
 
     @resolves(list[Mention])
     @staticmethod
-    async def mentions(root: view.Inbox, info: Info) -> Sequence[Message]:
+    def mentions(root: view.Inbox, info: Info) -> Sequence[Message] | Awaitable[Sequence[Message]]:
         """The 100 newest of those messages, newest first."""
-        return await info.context.read(view.inbox_mentions, root)
+        if root.mentions is None and root.mention_count:
+            return info.context.read(view.read_mentions)
+        return root.mentions or []
 
 
 @object_type
@@ -102,10 +105,7 @@ class Subscription:
         context = info.context
         # The lists are part of the state that is compared, so what was last sent is never stale.
         asked = frozenset(name for field in info.selected_fields for name in _names(field.selections))
-        lists = asked & {"issues", "mentions"}
-        read = partial(view.read_inbox, lists=lists)
-        stream = states(context.desk, context.credentials, view.inbox_topics, read, ("inbox", lists))
-        async with aclosing(stream):
+        async with aclosing(follow_inbox(context.desk, context.credentials, asked)) as stream:
             async for actor, inbox in stream:
                 context.act_as(actor)
                 yield inbox

@@ -127,7 +127,7 @@ def follow_turn(desk: Desk, credentials: Credentials, turn_id: str) -> AsyncGene
             raise NotFound("turn not found")
         return turn
 
-    return states(desk, credentials, lambda _: [Subject.STUDIO.topic(turn_id)], read, ("turn", turn_id))
+    return states(desk, credentials, [Subject.STUDIO.topic(turn_id)], read, ("turn", turn_id))
 
 
 async def _own(uow: Uow, actor: Actor, conversation_id: str) -> Conversation:

@@ -8,7 +8,9 @@ from graphql import Executor
 from nightdesk.infra.shared_reads import SharedRows
 
 
-def written_once(executor: Executor, rows: SharedRows[Any], fields: Any, write: Callable[[], Any]) -> Any:
+def written_once(
+    executor: Executor[Any], rows: SharedRows[Any], fields: Any, write: Callable[[], Any]
+) -> Any:
     """Only what needs no waiting is kept: a field that depends on who asks has to await the caller."""
     nodes = [field.node for field in fields]
     key = *map(id, nodes), repr(executor.variable_values.coerced)

@@ -18,21 +18,32 @@ from tests.support.server import Server
 class Connection:
     """One kept-alive connection, with as little of its own cost as Python allows."""
 
-    def __init__(self, port, token):
+    def __init__(self, port, token=None):
         self._http = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
-        self._headers = {"authorization": f"Bearer {token}", "content-type": "application/json"}
+        self._headers = {"content-type": "application/json"}
+        if token:
+            self._headers["authorization"] = f"Bearer {token}"
 
-    def post(self, path, body, **headers):
+    def send(self, method, path, body=None, **headers):
+        """The status and the body of the reply."""
         try:
-            self._http.request("POST", path, body, self._headers | headers)
+            self._http.request(method, path, body, self._headers | headers)
             response = self._http.getresponse()
         except ConnectionError:  # The server closes a connection that has been idle.
             self._http.close()
-            self._http.request("POST", path, body, self._headers | headers)
+            self._http.request(method, path, body, self._headers | headers)
             response = self._http.getresponse()
-        reply = response.read()
-        assert response.status == 200, reply
+        return response.status, response.read()
+
+    def post(self, path, body, **headers):
+        status, reply = self.send("POST", path, body, **headers)
+        assert status == 200, reply
         return reply
+
+    def rest(self, method, path, **values):
+        status, reply = self.send(method, path, json.dumps(values) if values else None)
+        assert status in (200, 201), (status, reply)
+        return json.loads(reply)
 
     def graphql(self, query, **variables):
         reply = json.loads(self.post("/graphql", json.dumps({"query": query, "variables": variables})))
@@ -74,14 +85,17 @@ class Bench:
 
     def sql(self, *statements):
         """For loading more rows than the API could in the time."""
+        sql(self.database_url, *statements)
 
-        async def execute():
-            connection = await asyncpg.connect(self.database_url)
-            for statement in statements:
-                await connection.execute(statement)
-            await connection.close()
 
-        asyncio.run(execute())
+def sql(database_url, *statements):
+    async def execute():
+        connection = await asyncpg.connect(database_url)
+        for statement in statements:
+            await connection.execute(statement)
+        await connection.close()
+
+    asyncio.run(execute())
 
 
 @contextmanager

@@ -1,19 +1,10 @@
-"""From an agent's call to its row in a browser, and the Inbox with a long history:
-`uv run python -m tests.benchmarks.inbox`."""
+"""The Inbox with a long history: `uv run python -m tests.benchmarks.inbox`."""
 
-import shutil
 import statistics
-import time
 
-from playwright.sync_api import sync_playwright
-
-from nightdesk.api.http.spa import BUNDLE
 from tests.benchmarks.harness import bench, timed
 from tests.benchmarks.reports import milliseconds
-from tests.support.web import npm
 
-# The best time that Paperclip 2026.916.1 took from a write to a visible row, on two shared cores.
-PAPERCLIP_MS = 1100
 MESSAGES, RESOLVED = 1_000_000, 100_000
 
 FILE = """mutation($input: IssueReportInput!) {
@@ -27,38 +18,10 @@ QUERIES = {
       issues {{ {FIELDS} }} mentions {{ id seq authorName content }} }} }}""",
     "The newest 50 issues": f'{{ workspace(slug: "default") {{ issues {{ nodes {{ {FIELDS} }} }} }} }}',
 }
-# Settles with the time of the first frame that has the text, once that frame is painted.
-WATCH = """(text) => { window.seen = new Promise((resolve) => {
-  const list = document.querySelector("main");
-  const observer = new MutationObserver(() => {
-    if (![...list.querySelectorAll("h2")].some((title) => title.textContent === text)) return;
-    observer.disconnect();
-    requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
-  });
-  observer.observe(list, { childList: true, subtree: true, characterData: true });
-}); }"""
 
 
 def issue(name):
     return {"summary": f"The tool {name} fails", "detail": "It gave no answer. " * 10}
-
-
-def to_the_screen(desk, page, agent, label, rounds=30):
-    times = []
-    for number in range(3 + rounds):
-        values = issue(f"{label}{number}")
-        page.evaluate(WATCH, values["summary"])
-        start = time.time() * 1000
-        filed = agent.tool("report_issue", **values, kind="api")
-        times.append(page.evaluate("seen") - start)
-        desk.admin.graphql(RESOLVE, id=filed["issue_id"])
-        page.get_by_role("heading", name=values["summary"], exact=True).wait_for(state="detached")
-        time.sleep(0.2)
-    median = statistics.median(times[3:])
-    print(
-        f"{'From report_issue to a painted row, ' + label + ' Inbox':<58} median {median:8.2f} ms   "
-        f"{median / PAPERCLIP_MS:.3f} of Paperclip's recorded time (goal: 0.1)"
-    )
 
 
 def add_history(desk, agent):
@@ -93,29 +56,6 @@ def fill(agent):
         agent.tool("post_message", content=f"@user question {number}")
 
 
-def in_a_browser(desk, agent):
-    if not (BUNDLE / "index.html").exists():
-        npm("run", "build")
-    with sync_playwright() as playwright:
-        program = shutil.which("chromium") or shutil.which("chromium-browser")
-        page = playwright.chromium.launch(executable_path=program).new_page()
-        page.goto(desk.server.sign_in_link)
-        page.get_by_role("heading", name="Nothing needs you").wait_for()
-        to_the_screen(desk, page, agent, "empty")
-        fill(agent)
-        to_the_screen(desk, page, agent, "busy")
-
-
-def writes(desk, agent):
-    def file(name):
-        return agent.graphql(FILE, input=issue(name) | {"kind": "API"})["issue"]["id"]
-
-    ids = []
-    timed("File a new issue", lambda number: ids.append(file(f"new{number}")), 40)
-    timed("Resolve", lambda number: desk.admin.graphql(RESOLVE, id=ids[number]), 40)
-    timed("File a repeat", lambda _: file("waiting0"))
-
-
 def with_history(fresh):
     """The two servers take turns, so that a busy moment slows both."""
     with bench() as old:
@@ -134,13 +74,11 @@ def with_history(fresh):
 
 
 def main():
-    with bench() as desk:
-        agent = desk.agent("Sentinel")
-        in_a_browser(desk, agent)
-        writes(desk, agent)
     with bench() as fresh:
-        fill(fresh.agent("Sentinel"))
+        agent = fresh.agent("Sentinel")
+        fill(agent)
         with_history(fresh)
+        timed("File a repeat", lambda _: agent.graphql(FILE, input=issue("waiting0") | {"kind": "API"}))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Submit, list and grade: `uv run python -m tests.benchmarks.loop`."""
+"""Each way to submit a report, and the list of them: `uv run python -m tests.benchmarks.loop`."""
 
 import random
 import subprocess
@@ -8,13 +8,8 @@ from tests.support.server import NIGHTDESK, environment
 
 SUBMIT = """mutation($input: ReportSubmitInput!) {
   reportSubmit(input: $input) { report { id filePath } userErrors { message } } }"""
-GRADE = """mutation($input: ReportGradeInput!) {
-  reportGrade(input: $input) { report { id grade } userErrors { message } } }"""
 LIST = """{ workspace(slug: "default") { reports(first: 50) { pageInfo { endCursor } nodes {
   id type status title summary filePath metrics automatic grade createdAt agent { id name } } } } }"""
-RUNS = """{ workspace(slug: "default") { runs(first: 50) { pageInfo { endCursor } nodes {
-  id status workflow worker model startedAt finishedAt durationMs exitCode error failedStep stepCount
-  inputTokens outputTokens costUsd agent { id name } } } } }"""
 WORDS = "the service answered within budget and no new errors were seen since last night deploy queue"
 
 
@@ -25,12 +20,12 @@ def prose(dice, size):
 def main():
     dice = random.Random()
     with bench() as desk:
-        agent, ids = desk.agent("Sentinel"), []
+        agent = desk.agent("Sentinel")
         small, large = prose(dice, 2000), prose(dice, 10_000_000)
 
         def submit(number, content=small):
             report = {"title": f"Check {number}", "content": content, "type": "STANDUP", "status": "OK"}
-            ids.append(agent.graphql(SUBMIT, input=report)["report"]["id"])
+            agent.graphql(SUBMIT, input=report)
 
         def submit_by_mcp(number):
             agent.tool(
@@ -48,8 +43,6 @@ def main():
         timed("Submit 2 kB, GraphQL", submit, 500)
         timed("Submit 2 kB, MCP", submit_by_mcp, 500)
         timed("List the newest 50 reports", lambda _: desk.admin.graphql(LIST))
-        timed("List the newest 50 runs", lambda _: desk.admin.graphql(RUNS))
-        timed("Grade", lambda number: desk.admin.graphql(GRADE, input={"reportId": ids[number], "grade": 4}))
         timed(
             "Submit 2 kB, `nightdesk report`",
             lambda _: command("report", "-", "--agent", "cli", "--title", "Check", input=small.encode()),

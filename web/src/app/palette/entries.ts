@@ -9,6 +9,7 @@ import {
   Folder,
   Inbox,
   Keyboard,
+  Languages,
   LogOut,
   type LucideIcon,
   SunMoon,
@@ -21,10 +22,12 @@ import { WORKSPACE_PLACES } from "~/app/shell/places";
 import { signOut, useSession } from "~/features/access/session";
 import type { Workspace } from "~/features/workspaces/workspace";
 import { graphql, query } from "~/lib/graphql";
+import { chooseLocale, LANGUAGES, LOCALES, locale } from "~/lib/i18n/locale";
 import { useLiveQuery } from "~/lib/live";
 import { restartIn } from "~/lib/organisation";
 import { paths } from "~/lib/paths";
 import { setTheme, THEMES } from "~/lib/theme";
+import { t as ui } from "~/ui/messages";
 
 export type Entry = { key: string; label: string; note?: string; icon: LucideIcon; run: () => unknown };
 
@@ -84,6 +87,9 @@ export function useEntries(workspace: Workspace | undefined, onHelp: () => void)
     link(t.organisationSettings, Building2, paths.organisationSettings),
     link(t.explorer, Braces, paths.explorer),
     ...THEMES.map((theme) => action(t.themes[theme], SunMoon, () => setTheme(theme))),
+    ...LOCALES.filter((other) => other !== locale).map((other) =>
+      action(LANGUAGES[other], Languages, () => chooseLocale(other), ui.language),
+    ),
     action(t.shortcuts, Keyboard, onHelp),
     action(t.signOut, LogOut, signOut),
   ];

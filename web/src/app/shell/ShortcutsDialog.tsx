@@ -10,14 +10,14 @@ const SHORTCUTS = {
   ...Object.fromEntries(WORKSPACE_PLACES.map(({ key, label }) => [`g ${key}`, t.goTo(label)])),
   j: t.nextRow,
   k: t.previousRow,
-  Enter: t.openRow,
+  [t.keys.enter]: t.openRow,
   e: t.resolve,
   n: t.resolveWithNote,
   z: t.undo,
   "1–5": t.grade,
   x: t.select,
   "/": t.searchReports,
-  Esc: t.closePanel,
+  [t.keys.escape]: t.closePanel,
   "?": t.shortcuts,
 };
 

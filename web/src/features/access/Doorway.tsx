@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { usePageTitle } from "~/lib/title";
+import { LanguageSelect } from "~/ui/LanguageSelect";
 import { Mark } from "~/ui/Mark";
 import styles from "./Doorway.module.css";
 
@@ -15,6 +16,9 @@ export function Doorway({ title, hint, children }: { title: string; hint?: strin
           {hint && <p>{hint}</p>}
         </header>
         {children}
+        <footer>
+          <LanguageSelect />
+        </footer>
       </div>
     </main>
   );

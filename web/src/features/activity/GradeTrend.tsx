@@ -1,6 +1,6 @@
 import type { CSSProperties } from "react";
 import { t as reports } from "~/features/reports/messages";
-import { formatUtcDay } from "~/lib/i18n";
+import { formatTenths, formatUtcDay } from "~/lib/i18n";
 import styles from "./Activity.module.css";
 import { t } from "./messages";
 
@@ -18,7 +18,7 @@ export function GradeTrend({ weeks }: { weeks: Week[] }) {
         return (
           <li key={start} title={words} style={{ "--grade": averageGrade ?? 0 } as CSSProperties}>
             <span className="visually-hidden">{words}</span>
-            <b aria-hidden>{averageGrade?.toFixed(1) ?? "–"}</b>
+            <b aria-hidden>{averageGrade ? formatTenths(averageGrade) : "–"}</b>
             <i />
             <small aria-hidden>{day}</small>
           </li>

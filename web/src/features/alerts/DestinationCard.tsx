@@ -1,6 +1,7 @@
 import { Send } from "lucide-react";
 import { useState } from "react";
 import { graphql, mutate } from "~/lib/graphql";
+import { formatList } from "~/lib/i18n";
 import { printable } from "~/lib/text/printable";
 import { Badge } from "~/ui/Badge";
 import { Button } from "~/ui/Button";
@@ -32,7 +33,7 @@ export function DestinationCard({ destination }: { destination: Destination }) {
   const [editing, setEditing] = useState(false);
   const [whole, setWhole] = useState(false);
   const shown = whole ? deliveries : deliveries.slice(0, SHOWN_AT_FIRST);
-  const routed = triggers.map((trigger) => t.triggers[trigger]).join(", ") || t.noTriggers;
+  const routed = formatList(triggers.map((trigger) => t.triggers[trigger])) || t.noTriggers;
 
   return (
     <Card>

@@ -6,6 +6,7 @@ import { Button } from "~/ui/Button";
 import { Dialog } from "~/ui/Dialog";
 import { Field } from "~/ui/Field";
 import { Form } from "~/ui/Form";
+import { t as ui } from "~/ui/messages";
 import { Notice } from "~/ui/Notice";
 import { Time } from "~/ui/Time";
 import { t } from "./messages";
@@ -59,7 +60,7 @@ export function PausedNotice({ agent: { pausedAt, pausedBy, pauseReason } }: Pro
     pausedAt && (
       <Notice banner tone="warn" icon={Pause}>
         {t.pausedBy(pausedBy?.name)} <Time at={pausedAt} />
-        {pauseReason && `: ${printable(pauseReason)}`}
+        {pauseReason && ui.colon + printable(pauseReason)}
       </Notice>
     )
   );

@@ -42,9 +42,7 @@ export function StandupSummary({ agentId }: { agentId: string }) {
       {({ workspace }) => {
         if (!workspace) return null;
         const { reports, costUsd, runCount, unpricedRunCount, tokensPerRun } = workspace.standupSummary;
-        const counts = reports.byStatus.map(
-          ({ status, count }) => `${formatNumber(count)} ${t.statuses[status]}`,
-        );
+        const counts = reports.byStatus.map(({ status, count }) => t.statusCounts[status](count));
         return (
           <Section title={t.periods.WEEK} hint={counts.join(" · ")}>
             <Facts>

@@ -9,6 +9,7 @@ import { currentTheme, setTheme } from "~/lib/theme";
 import { Button } from "~/ui/Button";
 import { Field } from "~/ui/Field";
 import { Form } from "~/ui/Form";
+import { LanguageSelect } from "~/ui/LanguageSelect";
 import { Loaded } from "~/ui/Loaded";
 import { Card, Section } from "~/ui/Page";
 import { Select } from "~/ui/Select";
@@ -60,6 +61,7 @@ export default function AccountSettings() {
           <Select aria-label={t.theme} options={t.themes} defaultValue={currentTheme()} onChange={setTheme} />
         }
       />
+      <Section title={t.language} hint={t.languageHint} actions={<LanguageSelect />} />
       <Section title={t.password} hint={t.passwordHint}>
         <Card padded>
           <PasswordForm />

@@ -15,7 +15,7 @@ import { UrlFilter } from "~/ui/UrlFilter";
 import { GradeBadge, GradeFields } from "./judge/grades";
 import { t as judge } from "./judge/messages";
 import { Recheck } from "./judge/Recheck";
-import { ITEM_STATUSES, KINDS, type Kind, sectionOf } from "./kinds";
+import { ITEM_STATUSES, KINDS, type Kind, sectionOf, TOOL_NAMES } from "./kinds";
 import { ActivityFields, ActivityTrend, passRateOf, StaleBadge, StandingFields } from "./marks";
 import { t } from "./messages";
 import styles from "./Studio.module.css";
@@ -134,7 +134,7 @@ function ItemRow({ item, slug }: { item: ResultOf<typeof ItemRowFields>; slug: s
       detail={printable((item.description ?? item.path).slice(0, 300))}
     >
       <Cell width={120} optional>
-        {t.tools[item.tool]}
+        {TOOL_NAMES[item.tool]}
       </Cell>
       <Cell width={170} end>
         {figuresOf(item)}

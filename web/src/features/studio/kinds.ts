@@ -46,3 +46,20 @@ export const SEVERITIES = {
   WARNING: { tone: "warn", icon: TriangleAlert },
   NOTE: { tone: "neutral", icon: Info },
 } as const;
+
+export const TOOL_NAMES = {
+  AGENTS_FOLDER: ".agents",
+  AGENTS_MD: "AGENTS.md",
+  AGENT_SKILLS: "Agent Skills",
+  CLAUDE_CODE: "Claude Code",
+  CODEX: "Codex",
+  COPILOT: "Copilot",
+  CREWAI: "CrewAI",
+  CURSOR: "Cursor",
+  GEMINI: "Gemini CLI",
+  GH_AW: "Agentic Workflows",
+  GITHUB_ACTIONS: "GitHub Actions",
+  N8N: "n8n",
+  OPENCODE: "OpenCode",
+  PROMPTFOO: "promptfoo",
+};

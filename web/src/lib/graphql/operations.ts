@@ -1,16 +1,17 @@
 import type { TadaDocumentNode } from "gql.tada";
 import type { AnyVariables, OperationResult } from "urql";
-import { catalogue } from "~/lib/i18n";
+import { translated } from "~/lib/i18n";
 import { announce, rereadEverything } from "~/lib/live/changes";
+import { t } from "~/lib/messages";
 import { client } from "./client";
-
-const t = catalogue({ "en-US": { unreachable: "Nightdesk cannot be reached." } });
 
 type UserError = { message: string; field?: string | null };
 type Payload = { userErrors: readonly UserError[] };
 
 /** The API writes "newPassword must be…", for programmers. */
 function asSentence(message: string, field?: string | null) {
+  const translation = translated(message) ?? translated(message.replace(`${field} `, ""));
+  if (translation) return translation;
   const words =
     field && message.startsWith(field)
       ? message.replace(field, field.replace(/[A-Z]/g, " $&").toLowerCase())

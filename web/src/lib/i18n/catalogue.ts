@@ -1,17 +1,17 @@
-import { formatLocale, type Locale, locale } from "./locale";
+import { formatCost, formatNumber } from "./format";
+import { locale } from "./locale";
+import { plural } from "./plural";
 
-type Catalogues<Messages> = { "en-US": Messages } & Record<Exclude<Locale, "en-US">, NoInfer<Messages>>;
+const tools = { plural, formatCost, n: formatNumber };
+export type Tools = typeof tools;
 
-/** A feature's messages in the reader's language. en-US sets the shape that the others must have. */
-export function catalogue<Messages>(catalogues: Catalogues<Messages>): Messages {
-  return catalogues[locale];
-}
+// English stands beside each feature. Another language is one chunk, which only its readers fetch.
+const TRANSLATIONS = { es: () => import("~/locales/es"), "fr-CA": () => import("~/locales/fr-CA") };
 
-const pluralRules = new Intl.PluralRules(locale);
-const numbers = new Intl.NumberFormat(formatLocale);
+const translation: Record<string, object> =
+  locale === "en-US" ? {} : (await TRANSLATIONS[locale]()).default(tools);
 
-/** A message that depends on a count, which stands where "#" does. */
-export function plural(forms: Partial<Record<Intl.LDMLPluralRule, string>> & { other: string }) {
-  return (count: number) =>
-    (forms[pluralRules.select(count)] ?? forms.other).replace("#", numbers.format(count));
+/** A feature's messages in the reader's language. */
+export function catalogue<Messages>(name: string, english: Messages): Messages {
+  return (translation[name] as Messages | undefined) ?? english;
 }

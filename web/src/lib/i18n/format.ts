@@ -1,4 +1,4 @@
-import { formatLocale } from "./locale";
+import { formatLocale, locale } from "./locale";
 
 const numberFormat = (options: Intl.NumberFormatOptions) =>
   new Intl.NumberFormat(formatLocale, options).format;
@@ -12,11 +12,15 @@ export const formatNumber = numberFormat({
   maximumSignificantDigits: 3,
   roundingPriority: "morePrecision",
 });
+export const formatTenths = numberFormat({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
 export const formatCompact = numberFormat({ notation: "compact", maximumFractionDigits: 1 });
 export const formatDate = dateFormat({ dateStyle: "medium" });
 export const formatDateTime = dateFormat({ dateStyle: "medium", timeStyle: "short" });
 export const formatUtcDay = dateFormat({ month: "short", day: "numeric", timeZone: "UTC" });
 export const formatDay = dateFormat({ month: "short", day: "numeric" });
+
+const lists = new Intl.ListFormat(formatLocale, { style: "narrow" });
+export const formatList = (items: string[]) => lists.format(items);
 
 const percent = numberFormat({ style: "percent" });
 
@@ -30,18 +34,23 @@ const smallChange = numberFormat({ style: "currency", currency: "USD", maximumSi
 /** A run often costs less than a cent, and must not read as free. */
 export const formatCost = (usd: number) => (usd > 0 && usd < 0.01 ? smallChange(usd) : dollars(usd));
 
+// Other languages have narrow forms that read badly: "-3 h" is French for "3h ago".
+const brief = locale === "en-US" ? "narrow" : "short";
+
 const unit = (name: string, maximumFractionDigits = 0) =>
-  numberFormat({ style: "unit", unit: name, unitDisplay: "narrow", maximumFractionDigits });
+  numberFormat({ style: "unit", unit: name, unitDisplay: brief, maximumFractionDigits });
 const [inMilliseconds, inSeconds] = [unit("millisecond"), unit("second", 1)];
 const [inMinutes, inHours] = [unit("minute"), unit("hour")];
 
-const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
-const tenths = numberFormat({ maximumFractionDigits: 1 });
+const BYTE_UNITS = ["byte", "kilobyte", "megabyte", "gigabyte", "terabyte"];
 
 /** In steps of 1,024, as the limits are. */
 export function formatBytes(bytes: number) {
   const step = Math.min(Math.floor(Math.log2(bytes || 1) / 10), BYTE_UNITS.length - 1);
-  return `${tenths(bytes / 1024 ** step)} ${BYTE_UNITS[step]}`;
+  const unitDisplay = step ? "short" : "long";
+  return numberFormat({ style: "unit", unit: BYTE_UNITS[step], unitDisplay, maximumFractionDigits: 1 })(
+    bytes / 1024 ** step,
+  );
 }
 
 export function formatDuration(milliseconds: number) {
@@ -54,7 +63,7 @@ export function formatDuration(milliseconds: number) {
   return `${inHours(Math.floor(minutes / 60))} ${inMinutes(minutes % 60)}`;
 }
 
-const relative = new Intl.RelativeTimeFormat(formatLocale, { style: "narrow", numeric: "auto" });
+const relative = new Intl.RelativeTimeFormat(formatLocale, { style: brief, numeric: "auto" });
 
 /** "5m ago" within a week, and the date beyond it. */
 export function formatRelative(iso: string, now: number) {

@@ -9,6 +9,12 @@ test("a reader keeps their region for formats, where their language has a catalo
   expect(negotiate(["ja", "en-US@posix"])).toEqual({ locale: "en-US", formatLocale: "en-US" });
 });
 
+test("a chosen language outranks the browser's, whose region it keeps", () => {
+  expect(negotiate(["fr-FR", "es-MX"])).toEqual({ locale: "fr-CA", formatLocale: "fr-FR" });
+  expect(negotiate(["fr-FR", "es-MX"], "es")).toEqual({ locale: "es", formatLocale: "es-MX" });
+  expect(negotiate(["es-MX"], "fr-CA")).toEqual({ locale: "fr-CA", formatLocale: "fr-CA" });
+});
+
 test("plurals pick their form and format their count", () => {
   const runs = plural({ one: "# run", other: "# runs" });
   expect([0, 1, 1200].map(runs)).toEqual(["0 runs", "1 run", "1,200 runs"]);

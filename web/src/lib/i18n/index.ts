@@ -1,3 +1,5 @@
-export { catalogue, plural } from "./catalogue";
+export { catalogue } from "./catalogue";
 export * from "./format";
 export { locale } from "./locale";
+export { plural } from "./plural";
+export { translated } from "./server";

@@ -47,7 +47,12 @@ export default memo(function Parsed({ text, images }: { text: string; images?: O
   const allowedUrl = (url: string, attribute: string) =>
     safeUrl(url) ?? (attribute === "src" ? images?.(url) : undefined);
   return (
-    <ReactMarkdown remarkPlugins={[remarkGfm]} components={components} urlTransform={allowedUrl}>
+    <ReactMarkdown
+      remarkPlugins={[remarkGfm]}
+      remarkRehypeOptions={{ footnoteLabel: t.footnotes, footnoteBackLabel: t.backToText }}
+      components={components}
+      urlTransform={allowedUrl}
+    >
       {text}
     </ReactMarkdown>
   );

@@ -1,5 +1,6 @@
 import { Sparkles } from "lucide-react";
 import type { Kind } from "~/features/studio/kinds";
+import { t as studio } from "~/features/studio/messages";
 import { Button } from "~/ui/Button";
 import { drafted, useCoachAddress } from "./address";
 import { t } from "./messages";
@@ -12,7 +13,7 @@ export function ImproveButton({ item, fix }: Props) {
   const { toFront } = useCoachAddress();
   function draft() {
     toFront();
-    drafted.set(t.improveDraft(item.kind, item.name, item.path, fix));
+    drafted.set(t.improveDraft(studio.kind[item.kind], item.name, item.path, fix));
   }
   return (
     <span className={styles.improve}>

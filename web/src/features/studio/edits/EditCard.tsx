@@ -18,6 +18,7 @@ import { printable } from "~/lib/text/printable";
 import { Badge, type Tone } from "~/ui/Badge";
 import { Button } from "~/ui/Button";
 import { Meta } from "~/ui/Meta";
+import { t as ui } from "~/ui/messages";
 import { Snippet } from "~/ui/Snippet";
 import { Time } from "~/ui/Time";
 import styles from "./Edits.module.css";
@@ -100,7 +101,7 @@ function Findings({ findings }: Pick<Edit, "findings">) {
     <Remark
       key={index}
       {...SEVERITIES[severity]}
-      text={`${studio.severities[severity]}, ${studio.line(line).toLowerCase()}: ${message}`}
+      text={`${studio.severities[severity]}, ${studio.line(line).toLowerCase()}${ui.colon}${message}`}
     />
   ));
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { TOOL_NAMES } from "~/features/studio/kinds";
 import { known } from "~/features/studio/marks";
 import { t } from "~/features/studio/messages";
 import { useWorkspace } from "~/features/workspaces/workspace";
@@ -60,7 +61,7 @@ export function About({ item }: { item: Item }) {
     <div className={styles.about}>
       {item.description && <PlainText text={item.description} lines={4} />}
       <Meta>
-        <span>{t.tools[item.tool]}</span>
+        <span>{TOOL_NAMES[item.tool]}</span>
         <span>
           {t.changed} <Time at={item.changedAt} />
         </span>

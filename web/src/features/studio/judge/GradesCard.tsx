@@ -15,6 +15,7 @@ import { Button, LinkButton } from "~/ui/Button";
 import { Dialog } from "~/ui/Dialog";
 import { Loaded } from "~/ui/Loaded";
 import { Meta } from "~/ui/Meta";
+import { t as ui } from "~/ui/messages";
 import { Notice } from "~/ui/Notice";
 import { Table } from "~/ui/Table";
 import { Time } from "~/ui/Time";
@@ -69,7 +70,8 @@ function AboutTheJudge({ judgeSettings, latestHealthCheck: check }: Judgement) {
         </Link>
         {check?.finishedAt && (
           <span>
-            {t.lastCheck} <Time at={check.finishedAt} />:{" "}
+            {t.lastCheck} <Time at={check.finishedAt} />
+            {ui.colon}
             {t.outcome(check.judged, check.status === "STOPPED")}
             {check.costUsd ? `, ${formatCost(check.costUsd)}` : ""}
           </span>

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { Quoted } from "~/features/studio/marks";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql, type ResultOf } from "~/lib/graphql";
-import { formatCost } from "~/lib/i18n";
+import { formatCost, translated } from "~/lib/i18n";
 import { useLiveQuery } from "~/lib/live";
 import { paths } from "~/lib/paths";
 import { printable } from "~/lib/text/printable";
@@ -13,6 +13,7 @@ import { Bar } from "~/ui/charts/Bar";
 import { Ring } from "~/ui/charts/Ring";
 import { Loaded } from "~/ui/Loaded";
 import { Meta } from "~/ui/Meta";
+import { t as ui } from "~/ui/messages";
 import { Notice } from "~/ui/Notice";
 import { Card, Section } from "~/ui/Page";
 import { Time } from "~/ui/Time";
@@ -131,7 +132,9 @@ function Cautions({ item, verdict: { madeUp, version, appeals } }: { item: Item;
           {t.appeals}
           {appeals.map(({ line, text }) => (
             <p key={line}>
-              {t.line(line)}: <q>{printable(text)}</q>
+              {t.line(line)}
+              {ui.colon}
+              <q>{printable(text)}</q>
             </p>
           ))}
         </Notice>
@@ -149,8 +152,7 @@ function Scores({ verdict, rubric }: { verdict: Verdict; rubric?: Answer["rubric
         {verdict.scores.map(({ key, line, score, reason, byCode }) => (
           <li key={key}>
             <h3>
-              {line}
-              {byCode && <small className="faint">{t.byCode}</small>}
+              {translated(line) ?? line} {byCode && <small className="faint">{t.byCode}</small>}
             </h3>
             <Bar segments={[{ value: score, tone: toneOf(score) }]} total={5} label={t.outOfFive(score)} />
             <b aria-hidden>{score}</b>
@@ -160,7 +162,9 @@ function Scores({ verdict, rubric }: { verdict: Verdict; rubric?: Answer["rubric
           </li>
         ))}
       </ul>
-      {leftOut.length > 0 && <p className="faint">{t.leftOut(leftOut.map(({ title }) => title))}</p>}
+      {leftOut.length > 0 && (
+        <p className="faint">{t.leftOut(leftOut.map(({ title }) => translated(title) ?? title))}</p>
+      )}
     </>
   );
 }

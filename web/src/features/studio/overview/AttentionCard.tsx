@@ -40,12 +40,13 @@ const Reason = ({ of: { reason } }: { of: Concern }) => (
 
 function detailOf({ reason, kind, count, detail }: Concern) {
   const failed = t.failedRuns(count ?? 0);
+  const unused: Partial<Record<Enum<"ItemKind">, string>> = t.unusedDetails;
   const details = {
     PROBLEM: detail,
     FAILING_RUNS: detail ? t.mostlyAt(failed, detail) : failed,
     STALE_EVALS: t.staleDetail,
     DENIALS: t.denied(count ?? 0),
-    UNUSED: kind && t.unusedDetails[kind],
+    UNUSED: kind && unused[kind],
   };
   return <Quoted text={details[reason] ?? ""} />;
 }

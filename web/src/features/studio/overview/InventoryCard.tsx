@@ -7,9 +7,10 @@ import studio from "~/features/studio/Studio.module.css";
 import { NothingSynced } from "~/features/studio/StudioFrame";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql, mutate } from "~/lib/graphql";
-import { formatNumber } from "~/lib/i18n";
+import { formatList, formatNumber } from "~/lib/i18n";
 import { printable } from "~/lib/text/printable";
 import { ConfirmButton } from "~/ui/ConfirmButton";
+import { t as ui } from "~/ui/messages";
 import { Row } from "~/ui/Row";
 import { Table } from "~/ui/Table";
 import { Time } from "~/ui/Time";
@@ -60,7 +61,9 @@ function Sources({ health: { secrets }, folders }: Overview) {
       </ul>
       {secrets.length > 0 && (
         <Quiet>
-          {t.secrets}: <code>{printable(secrets.join(", "))}</code>
+          {t.secrets}
+          {ui.colon}
+          <code>{printable(secrets.join(", "))}</code>
         </Quiet>
       )}
     </>
@@ -90,7 +93,7 @@ function KindTable({ inventory }: Pick<Health, "inventory">) {
           heading: t.madeUpOf,
           cell: ({ sorts, cases }) =>
             cases === null
-              ? sorts.map(({ sort, count }) => t.sorts[sort](count)).join(", ")
+              ? formatList(sorts.map(({ sort, count }) => t.sorts[sort](count)))
               : t.caseCount(cases),
         },
         { heading: t.count, figure: true, cell: ({ count }) => formatNumber(count) },

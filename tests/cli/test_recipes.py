@@ -18,6 +18,25 @@ def blocks(heading):
     return dict(re.findall(r"```(\w+)\n(.*?)```", section, re.DOTALL))
 
 
+def test_the_cron_recipe_works_in_crons_environment(served, tmp_path):
+    job = tmp_path / "run.sh"
+    job.write_text("#!/bin/sh\necho '# Café' | nightdesk report -\n")
+    job.chmod(0o755)
+    line = blocks("cron")["crontab"].split(maxsplit=5)[5].replace("digest --", "cron-job --")
+    line = line.replace("/usr/local/bin", str(Path(sys.executable).parent)).replace(
+        "/srv/digest", str(tmp_path)
+    )
+    env = {
+        "HOME": tmp_path,
+        "PATH": "/usr/bin:/bin",
+        "NIGHTDESK_URL": served.url,
+        "NIGHTDESK_TOKEN": served.token,
+    }
+    subprocess.run(line, shell=True, env=env, stdin=subprocess.DEVNULL, check=True, timeout=120)
+    [run] = runs_of(served, "cron-job")
+    assert [report["title"] for report in run["reports"]] == ["Café"]
+
+
 @pytest.mark.parametrize(
     ("heading", "agent"), [("OpenTelemetry", "forecaster"), ("Python", "digest"), ("curl", "backup")]
 )

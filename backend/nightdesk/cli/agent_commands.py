@@ -108,7 +108,7 @@ def flush(
     ] = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Deliver the runs that were spooled while the server was away."""
+    """Deliver the runs spooled while the server was away."""
     with told_plainly():
         spool = Spool(find_data_dir(data_dir), Connection.find(data_dir=data_dir))
         typer.echo(f"Runs delivered: {spool.deliver(warn, any_token=any_token)}")

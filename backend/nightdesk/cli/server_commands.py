@@ -32,7 +32,7 @@ def serve(
     apply: Apply = False,
     apply_privileged: ApplyPrivileged = False,
 ) -> None:
-    """Start everything: the database, the API, the web app and a worker."""
+    """Start the database, the API, the web app and a worker."""
     if (apply or apply_privileged) and not watch:
         fail("Edits are written to a watched folder: name one with --watch DIR.")
     for folder in watch or []:
@@ -46,7 +46,7 @@ def serve(
 
 
 def worker(data_dir: DataDir = None) -> None:
-    """Run a worker alone, beside `nightdesk serve --no-worker`."""
+    """Run a worker alone, beside `serve --no-worker`."""
     with _hosting(data_dir) as settings:
         from nightdesk.cli.hosting.working import work_alone
 
@@ -56,7 +56,7 @@ def worker(data_dir: DataDir = None) -> None:
 def reset_password(
     handle: Annotated[str, typer.Argument(help="Whose password is lost.")], data_dir: DataDir = None
 ) -> None:
-    """Print a one-time link that signs a user in to set a new password."""
+    """Print a one-time link for a user to set a new password."""
     with _hosting(data_dir) as settings:
         from nightdesk.cli.hosting.recovery import sign_in_link
 
@@ -66,7 +66,7 @@ def reset_password(
 def backup(
     file: Annotated[Path, typer.Argument(help="The zip file to write.")], data_dir: DataDir = None
 ) -> None:
-    """Copy the database, the files and the encryption key into one file. Nightdesk may be running."""
+    """Copy the database, files and key into one file. Nightdesk may be running."""
     with _hosting(data_dir, must_finish=True) as settings:
         from nightdesk.cli.hosting.backups import write_backup
 
@@ -76,7 +76,7 @@ def backup(
 def restore(
     file: Annotated[Path, typer.Argument(help="What `nightdesk backup` wrote.")], data_dir: DataDir = None
 ) -> None:
-    """Fill a new data folder, or the empty database of the settings, from a backup."""
+    """Restore a backup. It fills a new data folder, or the empty database of the settings."""
     with _hosting(data_dir, must_finish=True) as settings:
         from nightdesk.cli.hosting.backups import read_backup
 

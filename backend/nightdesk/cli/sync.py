@@ -59,7 +59,7 @@ def sync(
     exclude: Exclude = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Send a folder's agent definitions to a workspace, with their secrets redacted.
+    """Send a folder's agent definitions to a workspace. Their secrets are redacted.
 
     Exits 0 once they are stored, whether or not they have problems.
     """

@@ -8,7 +8,7 @@ def ago(**length):
 async def test_failed_runs_count_on_one_issue_which_the_next_good_run_resolves(sentinel):
     for _ in range(2):
         await sentinel.run(
-            "FAILED", exitCode=3, steps=[{"kind": "OUTPUT", "name": "stderr", "output": "no disk"}]
+            "FAILED", exitCode=3, steps=[{"kind": "OUTPUT", "name": "stderr", "output": "copying\nno disk"}]
         )
     await sentinel.run("STOPPED")
     [issue] = await sentinel.issues()
@@ -17,7 +17,7 @@ async def test_failed_runs_count_on_one_issue_which_the_next_good_run_resolves(s
         "OPEN",
         2,
     )
-    assert "no disk" in issue["detail"]
+    assert issue["detail"] == "no disk\n\nIts output ended:\ncopying\nno disk"
     await sentinel.run()
     assert [(issue["status"], issue["resolvedBy"]) for issue in await sentinel.issues()] == [
         ("RESOLVED", None)

@@ -2,6 +2,8 @@
 
 import os
 import shlex
+import shutil
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -87,4 +89,8 @@ def _environment(callers_token: str, trace_id: str, started: Json | None) -> dic
     # Set even when empty: it tells a client in the command not to reach for credentials.json.
     environment["NIGHTDESK_RUN_ID"] = started["run"]["id"] if started else ""
     environment["TRACEPARENT"] = f"00-{trace_id}-{os.urandom(8).hex()}-01"
+    own = Path(sys.argv[0])
+    if own.name == "nightdesk" and not shutil.which(own.name):
+        # As under cron, whose PATH is short: the command must find `nightdesk report`.
+        environment["PATH"] = os.pathsep.join([*os.get_exec_path(), str(own.absolute().parent)])
     return environment

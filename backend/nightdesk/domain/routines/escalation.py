@@ -58,9 +58,7 @@ async def _raise_bad_run(uow: Uow, run: Run, output: str, run_id: str | None) ->
     summary = {RunStatus.MISSED: _MISSED, RunStatus.TIMED_OUT: f"{what} timed out"}.get(run.status)
     summary = summary or ": ".join(filter(None, [f"{what} failed", cause_of(run)]))
     printed = plain(output).strip()[-_OUTPUT_CHARACTERS:]
-    parts = [
-        (run.error or cause_of(run) or "The run gave no reason.")[:2000],
-        printed and f"Its output ended:\n{printed}",
-    ]
-    detail = "\n\n".join(filter(None, parts))
+    # A card shows the first lines only, and the summary has the exit code already.
+    reason = (run.error or printed.rpartition("\n")[2] or cause_of(run) or "The run gave no reason.")[:2000]
+    detail = reason if printed in ("", reason) else f"{reason}\n\nIts output ended:\n{printed}"
     await raise_issue(uow, run.agent, BAD_RUN, summary=summary, detail=detail, run_id=run_id)

@@ -89,7 +89,7 @@ async def _files(uow: Uow) -> Finding:
             f"{len(missing)} of the newest {len(newest)} cannot be found, such as {missing[0]}. Give every "
             "API and worker the same data folder or NIGHTDESK_S3_URL, or restore a backup.",
         )
-    return Finding("Files", f"Writable, and the newest {len(newest)} are there")
+    return Finding("Files", f"Writable, and the newest {len(newest)} are there" if newest else "Writable")
 
 
 async def _secrets(uow: Uow) -> Finding:

@@ -1,4 +1,4 @@
-"""The subscription helper: subscribe, authorise, read, send; then again on a hint or a slow timer."""
+"""Every subscription: subscribe, authorise, read, send; then again on a hint or a slow timer."""
 
 import asyncio
 import logging

@@ -38,7 +38,7 @@ def test_the_cron_recipe_works_in_crons_environment(served, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("heading", "agent"), [("OpenTelemetry", "forecaster"), ("Python", "digest"), ("curl", "backup")]
+    ("heading", "agent"), [("OpenTelemetry", "forecaster"), ("Python", "digest"), ("curl", "archiver")]
 )
 def test_a_recipe_records_a_run(served, heading, agent):
     recipe = blocks(heading)

@@ -19,10 +19,15 @@ async def folder(cast):
     return {"id": await cast.sync.do("folderSync", "folderId", **UPLOAD)}
 
 
+async def synced_item(cast):
+    in_folder = f'filter: {{folderId: "{(await folder(cast))["id"]}"}}'
+    [node] = (await cast.workspace(f"healthItems({in_folder}) {{ nodes {{ id version }} }}"))["nodes"]
+    return node
+
+
 def item(key):
     async def given(cast):
-        await folder(cast)
-        return {key: (await cast.workspace("healthItems { nodes { id } }"))["nodes"][0]["id"]}
+        return {key: (await synced_item(cast))["id"]}
 
     return given
 

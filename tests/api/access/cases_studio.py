@@ -1,4 +1,4 @@
-from tests.api.access.cases_health import folder, item
+from tests.api.access.cases_health import folder, item, synced_item
 from tests.api.access.cases_judge import new_model
 from tests.api.access.matrix import (
     CALLERS,
@@ -17,8 +17,7 @@ ITS_AUTHOR = only("member", **dict.fromkeys(CALLERS[:-1], NOT_FOUND))
 
 
 async def proposal(cast):
-    await folder(cast)
-    [node] = (await cast.workspace("healthItems { nodes { id version } }"))["nodes"]
+    node = await synced_item(cast)
     return {"itemId": node["id"], "baseVersion": node["version"], "content": "Hello there"}
 
 

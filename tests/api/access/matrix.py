@@ -33,10 +33,19 @@ EVERYONE = dict.fromkeys(CALLERS, OK)
 class Case:
     name: str
     expected: dict
-    # (cast, caller) -> outcome. It first makes whatever it acts on.
-    attempt: Callable
+    # cast -> values. It makes whatever the call acts on.
+    given: Callable
+    # (caller, values) -> outcome.
+    call: Callable
     # Whether it names something in the workspace, which a member must not find once that is private.
     in_workspace: bool
+
+    async def prepare(self, cast):
+        values = self.given(cast)
+        return values if isinstance(values, dict) else await values
+
+    async def attempt(self, cast, caller):
+        return await self.call(caller, await self.prepare(cast))
 
 
 async def _nothing(cast):
@@ -44,12 +53,12 @@ async def _nothing(cast):
 
 
 def _case(name, expected, call, given, in_workspace=None):
-    async def attempt(cast, caller):
-        values = given(cast)
-        return await call(caller, values if isinstance(values, dict) else await values)
-
     return Case(
-        name, expected, attempt, expected["outsider"] == NOT_FOUND if in_workspace is None else in_workspace
+        name,
+        expected,
+        given,
+        call,
+        expected["outsider"] == NOT_FOUND if in_workspace is None else in_workspace,
     )
 
 

@@ -57,7 +57,7 @@ async def test_a_run_within_the_grace_is_no_miss_and_moves_the_next_due_time(sen
     assert timedelta(minutes=25) < due - datetime.now(UTC) <= timedelta(minutes=30)
 
 
-async def test_misses_in_a_row_share_a_run_and_each_counts_against_the_success_rate(sentinel):
+async def test_misses_in_a_row_share_a_run_and_each_counts_against_the_success_rate(sentinel, cast):
     await sentinel.expect()
     await sentinel.run()
     await sentinel.wait(minutes=75)
@@ -66,6 +66,10 @@ async def test_misses_in_a_row_share_a_run_and_each_counts_against_the_success_r
     assert (missed["status"], missed["missedCount"]) == ("MISSED", 3)
     assert [report["title"] for report in missed["reports"]] == ["Sentinel did not run, 3 times in a row"]
     assert await sentinel.shows("runStats { successRate }") == {"successRate": 0.25}
+    for agent, count in (cast.agent, 2), (cast.colleague, 0):
+        assert await cast.workspace(f'runs(filter: {{agentId: "{agent.id}"}}) {{ totalCount }}') == {
+            "totalCount": count
+        }
 
 
 async def test_a_further_miss_reopens_an_issue_that_a_person_resolved(sentinel, cast):

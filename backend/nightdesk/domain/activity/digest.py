@@ -14,7 +14,7 @@ from nightdesk.domain.desk import Uow
 from nightdesk.domain.inputs import Id, Input, Time
 from nightdesk.domain.periods import Period
 from nightdesk.domain.reports.models import Report, ReportStatus
-from nightdesk.domain.runs.models import FAILURES, Run
+from nightdesk.domain.runs.models import HAS_FAILED, Run
 
 # Looks this close together are one sitting, so a reload or a visit to a report empties nothing.
 SITTING = timedelta(minutes=30)
@@ -59,7 +59,7 @@ async def read_digest(uow: Uow, actor: Actor, workspace_id: str) -> Digest:
     # A run may fail after it reported that all was well.
     unreported = select(Run, func.count().over()).where(
         Run.workspace_id == workspace_id,
-        Run.status.in_(FAILURES),
+        HAS_FAILED,
         # One that was spooled arrives long after its end.
         func.greatest(Run.finished_at, Run.created_at) > since,
         ~exists().where(Report.run_id == Run.id, *new, is_exception),

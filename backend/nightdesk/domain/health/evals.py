@@ -8,8 +8,8 @@ from statistics import fmean
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
-from sqlalchemy import select
-from sqlalchemy.dialects.postgresql import distinct_on, insert
+from sqlalchemy import func, select, tuple_
+from sqlalchemy.dialects.postgresql import insert
 
 from nightdesk.definitions import Kind
 from nightdesk.domain.access.rights import Actor, Right
@@ -150,9 +150,10 @@ async def read_evals(uow: Uow, workspace_id: str, catalogue: Catalogue) -> Evals
 
 async def _latest_results(uow: Uow, workspace_id: str) -> list[EvalResult]:
     pair = EvalResult.eval_slug, EvalResult.agent_slug
-    query = select(EvalResult).filter_by(workspace_id=workspace_id).ext(distinct_on(*pair))
-    latest = await uow.db.scalars(query.order_by(*(key.desc() for key in (*pair, EvalResult.ran_at))))
-    return sorted(latest, key=lambda result: result.ran_at, reverse=True)
+    here = EvalResult.workspace_id == workspace_id
+    last = select(*pair, func.max(EvalResult.ran_at)).where(here).group_by(*pair).correlate(None)
+    query = select(EvalResult).where(here, tuple_(*pair, EvalResult.ran_at).in_(last))
+    return list(await uow.db.scalars(query.order_by(*(key.desc() for key in (EvalResult.ran_at, *pair)))))
 
 
 async def _history(

@@ -12,10 +12,15 @@ from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.health.catalogue import Catalogue, read_catalogue
 from nightdesk.domain.health.evals import Evals, EvalStanding, read_evals
-from nightdesk.domain.health.run_stats import RunStats, WorkspaceRuns, read_runs
-from nightdesk.domain.health.signal_counts import SignalCounts, read_signals, together
+from nightdesk.domain.health.run_stats import RunStats, WorkspaceRuns, read_runs, runs_of
+from nightdesk.domain.health.signal_counts import (
+    SignalCounts,
+    read_signals,
+    skill_uses_are_recorded,
+    together,
+)
 from nightdesk.domain.health.tallies import window_start
-from nightdesk.domain.issues.models import Issue, IssueStatus
+from nightdesk.domain.issues.models import IS_OPEN, Issue
 from nightdesk.domain.items.linking import KINDS_THAT_RUN, slugs_of
 from nightdesk.domain.items.models import Item
 from nightdesk.domain.reports.models import Grading, Report, ReportStatus, ReportType
@@ -67,7 +72,7 @@ class ItemFacts:
 async def facts_of(uow: Uow, items: Collection[Item]) -> dict[str, ItemFacts]:
     """By item id, in a fixed number of queries a workspace. The caller has checked who asks."""
     workspace_ids = {item.workspace_id for item in items}
-    records = {workspace_id: await read_records(uow, workspace_id) for workspace_id in workspace_ids}
+    records = {id: await read_records(uow, id, only=items) for id in workspace_ids}
     return {item.id: records[item.workspace_id].facts_of(item) for item in items}
 
 
@@ -78,6 +83,7 @@ class Records:
     catalogue: Catalogue
     runs: WorkspaceRuns
     signals: dict[tuple[Kind, str], SignalCounts]
+    skill_uses_are_recorded: bool
     evals: Evals
     reviews: dict[str, Reviews]
 
@@ -87,9 +93,6 @@ class Records:
             for target in dict.fromkeys(self.catalogue.referred_to_by(item)):
                 self._referrers[target.id].append(item)
         self._kinds_with_runs = {kind for kind, _ in self.runs.named}
-        self._skill_uses_are_recorded = any(
-            kind is Kind.SKILL and counts.uses for (kind, _), counts in self.signals.items()
-        )
 
     def facts_of(self, item: Item) -> ItemFacts:
         agent, slugs = self.catalogue.agent_of(item), slugs_of(item)
@@ -98,7 +101,7 @@ class Records:
             runs = self.runs.of(Kind.AGENT, [agent.id])
         elif item.kind in KINDS_THAT_RUN:
             runs = self.runs.of(item.kind, slugs or [item.name])
-        signals = together(filter(None, (self.signals.get((item.kind, slug)) for slug in slugs)))
+        signals = together([counts for slug in slugs if (counts := self.signals.get((item.kind, slug)))])
         return ItemFacts(
             item=item,
             agent=agent,
@@ -114,7 +117,7 @@ class Records:
         used, would_show = signals.ever or bool(runs and runs.ever), False
         match item.kind:
             case Kind.SKILL:
-                would_show = self._skill_uses_are_recorded
+                would_show = self.skill_uses_are_recorded
             case Kind.WORKFLOW:
                 would_show = Kind.WORKFLOW in self._kinds_with_runs
             case Kind.WORKER:
@@ -129,12 +132,19 @@ class Records:
         return ItemUsage.USED if used else ItemUsage.UNUSED if would_show else ItemUsage.NO_DATA
 
 
-async def read_records(uow: Uow, workspace_id: str) -> Records:
+async def read_records(uow: Uow, workspace_id: str, only: Collection[Item] | None = None) -> Records:
+    """With `only`, they are enough for the facts of those items alone."""
     catalogue = await read_catalogue(uow, workspace_id)
+    which, slugs = [], None
+    if only is not None:
+        agent_ids = [agent.id for item in only if (agent := catalogue.agent_of(item))]
+        which = [runs_of(agent_ids, {item.kind for item in only})]
+        slugs = {slug for item in only for slug in slugs_of(item)}
     return Records(
         catalogue,
-        await read_runs(uow, workspace_id),
-        await read_signals(uow, workspace_id),
+        await read_runs(uow, workspace_id, *which),
+        await read_signals(uow, workspace_id, slugs),
+        await skill_uses_are_recorded(uow, workspace_id),
         await read_evals(uow, workspace_id, catalogue),
         await _read_reviews(uow, workspace_id),
     )
@@ -150,7 +160,7 @@ async def _read_reviews(uow: Uow, workspace_id: str) -> dict[str, Reviews]:
     )
     still_open = (
         select(Issue.agent_id, func.count())
-        .where(Issue.workspace_id == workspace_id, Issue.status == IssueStatus.OPEN)
+        .where(Issue.workspace_id == workspace_id, IS_OPEN)
         .group_by(Issue.agent_id)
     )
     reviews = {agent_id: Reviews(count, average) for agent_id, count, average in await uow.db.execute(graded)}

@@ -1,12 +1,14 @@
 """How the runs of the last 30 days went: for each agent, workflow and worker, and for the workspace."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from sqlalchemy import ARRAY, BigInteger, Float, Text, cast, func, literal, or_, select, true
+from sqlalchemy import ARRAY, BigInteger, ColumnElement, Float, Text, cast, func, literal, or_, select, true
+from sqlalchemy.orm import InstrumentedAttribute
 
 from nightdesk.definitions import Kind
 from nightdesk.domain.access.rights import Actor, visible
@@ -16,11 +18,16 @@ from nightdesk.domain.health.tallies import DAYS, first_day, window_start
 from nightdesk.domain.paging import Listing
 from nightdesk.domain.runs.models import FAILURES, Run, RunStatus
 from nightdesk.domain.slugs import slugify
+from nightdesk.infra.tables import among
 
 FAILING_SHARE = 0.2
 MEDIAN_OF_LATEST = 1000
 
 _COLUMNS = {Kind.AGENT: Run.agent_id, Kind.WORKFLOW: Run.workflow, Kind.WORKER: Run.worker}
+
+# An agent's id, a workflow and a worker.
+Names = tuple[Any, ...]
+Figures = tuple[Any, ...]
 
 
 class Scope(NamedTuple):
@@ -42,15 +49,6 @@ class Outcomes:
     missed: int = 0
     priced: int = 0
     known_cost: float = 0
-
-    def add(self, other: "Outcomes") -> None:
-        self.count += other.count
-        self.succeeded += other.succeeded
-        self.failed += other.failed
-        self.stopped += other.stopped
-        self.missed += other.missed
-        self.priced += other.priced
-        self.known_cost += other.known_cost
 
     @property
     def ended(self) -> int:
@@ -74,110 +72,142 @@ class Day(Outcomes):
     date: date
 
 
+@dataclass
+class Series:
+    """The runs that have one agent, one workflow and one worker in common."""
+
+    agent_id: str
+    # Within the 30 days, the figures of `Outcomes`. Plain tuples, because a large workspace has thousands.
+    by_day: dict[date, Figures] = field(default_factory=dict)
+    failed_steps: Counter[str] = field(default_factory=Counter)
+
+    @cached_property
+    def figures(self) -> Figures:
+        return _summed(self.by_day.values())
+
+
 @dataclass(slots=True, kw_only=True)
 class RunStats(Outcomes):
     scope: Scope
     first_day: date
-    # Whether it has any run at all, within the 30 days or before them.
-    ever: bool = False
-    by_day: dict[date, Outcomes] = field(default_factory=lambda: defaultdict(Outcomes))
-    failed_steps: Counter[str] = field(default_factory=Counter)
-    agent_ids: set[str] = field(default_factory=set)
+    series: Sequence[Series]
 
-    def add_day(self, day: date, outcomes: Outcomes) -> None:
-        self.ever = True
-        if day >= self.first_day:
-            self.add(outcomes)
-            self.by_day[day].add(outcomes)
+    @property
+    def ever(self) -> bool:
+        """Whether it has any run at all, within the 30 days or before them."""
+        return bool(self.series)
+
+    @property
+    def agent_ids(self) -> set[str]:
+        return {each.agent_id for each in self.series if each.by_day}
 
     @property
     def days(self) -> list[Day]:
-        days = [Day(date=self.first_day + timedelta(days=number)) for number in range(DAYS)]
-        for day in days:
-            if day.date in self.by_day:
-                day.add(self.by_day[day.date])
-        return days
+        return [self._on(self.first_day + timedelta(days=number)) for number in range(DAYS)]
 
     @property
     def most_failed_step(self) -> str | None:
-        return min(self.failed_steps, key=lambda step: (-self.failed_steps[step], step), default=None)
+        steps = Counter[str]()
+        for each in self.series:
+            steps.update(each.failed_steps)
+        return min(steps, key=lambda step: (-steps[step], step), default=None)
 
     @property
     def failing(self) -> bool:
         """A fifth or more of its runs failed: over the 30 days, or on the last day that one ended."""
-        last = max((day for day, outcomes in self.by_day.items() if outcomes.ended), default=None)
+        days = sorted({day for each in self.series for day in each.by_day}, reverse=True)
+        last = next((day for day in map(self._on, days) if day.ended), None)
         if last is None:
             return False
-        shares = (period.failed / period.ended for period in (self, self.by_day[last]))
         # However long an agent stays silent, that is one missed run, which a share would never show.
-        return max(shares) >= FAILING_SHARE or self.by_day[last].missed > 0
+        return (
+            max(period.failed / period.ended for period in (self, last)) >= FAILING_SHARE or last.missed > 0
+        )
+
+    def _on(self, day: date) -> Day:
+        return Day(*_summed(each.by_day[day] for each in self.series if day in each.by_day), date=day)
+
+
+def _summed(figures: Iterable[Figures]) -> Figures:
+    return tuple(map(sum, zip(*figures, strict=True)))
 
 
 class WorkspaceRuns:
     """`named` holds agents by id, and workflows and workers by the slug of their name."""
 
-    def __init__(self, workspace_id: str, since: date) -> None:
+    def __init__(self, workspace_id: str, since: date, series: Mapping[Names, Series]) -> None:
         self._workspace_id, self._since = workspace_id, since
-        self.named: dict[tuple[Kind, str], RunStats] = {}
-        self.total = self.none(Kind.AGENT)
-
-    def none(self, kind: Kind) -> RunStats:
-        return RunStats(scope=Scope(self._workspace_id, kind, ()), first_day=self._since)
+        groups: dict[tuple[Kind, str], list[tuple[str, Series]]] = defaultdict(list)
+        for names, each in series.items():
+            for kind, value in zip(_COLUMNS, names, strict=True):
+                if value:
+                    groups[kind, value if kind is Kind.AGENT else slugify(value) or value].append(
+                        (value, each)
+                    )
+        self.total = self._stats(Kind.AGENT, (), list(series.values()))
+        self.named = {
+            (kind, key): self._stats(kind, sorted({value for value, _ in group}), [each for _, each in group])
+            for (kind, key), group in groups.items()
+        }
 
     def of(self, kind: Kind, keys: Iterable[str]) -> RunStats:
         found = [self.named[kind, key] for key in keys if (kind, key) in self.named]
         if len(found) == 1:
             return found[0]
-        together = self.none(kind)
-        for stats in found:
-            together.ever = True
-            together.scope = together.scope._replace(values=together.scope.values + stats.scope.values)
-            together.failed_steps += stats.failed_steps
-            together.agent_ids |= stats.agent_ids
-            for day, outcomes in stats.by_day.items():
-                together.add_day(day, outcomes)
-        return together
+        values = [value for stats in found for value in stats.scope.values]
+        return self._stats(kind, values, [each for stats in found for each in stats.series])
 
-    def counting(self, agent_id: str, workflow: str | None, worker: str | None) -> list[RunStats]:
-        """Every sum that a run with these names belongs to."""
-        sums = [self.total]
-        for kind, value in (Kind.AGENT, agent_id), (Kind.WORKFLOW, workflow), (Kind.WORKER, worker):
-            if value:
-                key = kind, value if kind is Kind.AGENT else slugify(value) or value
-                stats = self.named.setdefault(key, self.none(kind))
-                stats.scope = stats.scope._replace(values=tuple(sorted({*stats.scope.values, value})))
-                sums.append(stats)
-        return sums
+    def _stats(self, kind: Kind, values: Iterable[str], series: Sequence[Series]) -> RunStats:
+        figures = _summed(each.figures for each in series if each.by_day)
+        scope = Scope(self._workspace_id, kind, tuple(values))
+        return RunStats(*figures, scope=scope, first_day=self._since, series=series)
 
 
-async def read_runs(uow: Uow, workspace_id: str) -> WorkspaceRuns:
-    names = RunTally.agent_id, RunTally.workflow, RunTally.worker
-    outcomes = [[RunStatus.SUCCEEDED], FAILURES, [RunStatus.STOPPED], [RunStatus.MISSED]]
-    counts = [
-        func.sum(RunTally.count),
-        *(func.coalesce(func.sum(RunTally.count).filter(RunTally.status.in_(each)), 0) for each in outcomes),
-        func.sum(RunTally.priced),
-    ]
-    groups = *names, RunTally.day, RunTally.failed_step
-    query = (
-        select(*groups, *(cast(count, BigInteger) for count in counts))
-        .add_columns(cast(func.sum(RunTally.cost_usd), Float))
-        .where(RunTally.workspace_id == workspace_id, RunTally.status != RunStatus.SKIPPED)
-        .group_by(*groups)
-        .having(counts[0] > 0)
+def _sum(column: InstrumentedAttribute[int], *statuses: RunStatus) -> ColumnElement[int]:
+    # PostgreSQL would add up integers of this size as decimals, which is slower.
+    total = func.sum(cast(column, Float))
+    return cast(
+        func.coalesce(total.filter(RunTally.status.in_(statuses)) if statuses else total, 0), BigInteger
     )
-    since = first_day(uow.now)
-    runs = WorkspaceRuns(workspace_id, since)
-    sums_of: dict[tuple[str, str | None, str | None], list[RunStats]] = {}
-    for agent_id, workflow, worker, day, step, *figures in await uow.db.execute(query):
-        key, row = (agent_id, workflow, worker), Outcomes(*figures)
-        for stats in sums_of.get(key) or sums_of.setdefault(key, runs.counting(*key)):
-            stats.add_day(day, row)
-            if day >= since:
-                stats.agent_ids.add(agent_id)
-                if step and row.failed:
-                    stats.failed_steps[step] += row.failed
-    return runs
+
+
+_NAMES = RunTally.agent_id, RunTally.workflow, RunTally.worker
+_COUNT = _sum(RunTally.count)
+_OUTCOMES = [RunStatus.SUCCEEDED], FAILURES, [RunStatus.STOPPED], [RunStatus.MISSED]
+_DAYS = (
+    select(*_NAMES, RunTally.day, _COUNT, *(_sum(RunTally.count, *statuses) for statuses in _OUTCOMES))
+    .add_columns(_sum(RunTally.priced), cast(func.sum(RunTally.cost_usd), Float))
+    .group_by(*_NAMES, RunTally.day)
+    .having(_COUNT > 0)
+)
+_FAILED_STEPS = (
+    select(*_NAMES, RunTally.failed_step, _COUNT)
+    .where(RunTally.status.in_(FAILURES), RunTally.failed_step != "")
+    .group_by(*_NAMES, RunTally.failed_step)
+    .having(_COUNT > 0)
+)
+
+
+async def read_runs(uow: Uow, workspace_id: str, *which: ColumnElement[bool]) -> WorkspaceRuns:
+    """With `which`, from `runs_of`, only the stats that it names are whole."""
+    since, series = first_day(uow.now), dict[Names, Series]()
+    here = RunTally.workspace_id == workspace_id, RunTally.status != RunStatus.SKIPPED, *which
+    for row in await uow.db.execute(_DAYS.where(*here)):
+        names, day = row[:3], row[3]
+        each = series.get(names) or series.setdefault(names, Series(names[0]))
+        if day >= since:
+            each.by_day[day] = row[4:]
+    for *key, step, count in await uow.db.execute(_FAILED_STEPS.where(*here, RunTally.day >= since)):
+        if failing := series.get(tuple(key)):
+            failing.failed_steps[step] = count
+    return WorkspaceRuns(workspace_id, since, series)
+
+
+def runs_of(agent_ids: Iterable[str] = (), kinds: Collection[Kind] = ()) -> ColumnElement[bool]:
+    """Those of some agents, and of every workflow or worker where that kind is named."""
+    columns = {Kind.WORKFLOW: RunTally.workflow, Kind.WORKER: RunTally.worker}
+    named = (column.is_not(None) for kind, column in columns.items() if kind in kinds)
+    return or_(among(RunTally.agent_id, agent_ids), *named)
 
 
 async def median_durations(uow: Uow, scopes: Collection[Scope]) -> dict[Scope, float]:

@@ -7,7 +7,7 @@ from nightdesk.definitions import Kind
 from nightdesk.domain.access.rights import Actor, Right, find_all
 from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.desk import Uow
-from nightdesk.domain.health.run_stats import RunStats, read_runs
+from nightdesk.domain.health.run_stats import RunStats, read_runs, runs_of
 from nightdesk.domain.slugs import slugify
 
 MAX_WORKFLOWS = 500
@@ -22,7 +22,9 @@ async def records_of_agents(uow: Uow, actor: Actor, agent_ids: Collection[str]) 
     agents = [
         a for a in await find_all(uow, actor, Agent, agent_ids) if actor.may(Right.REVIEW, a.workspace_id)
     ]
-    runs = {id: await read_runs(uow, id) for id in {agent.workspace_id for agent in agents}}
+    runs = {
+        id: await read_runs(uow, id, runs_of(agent_ids)) for id in {agent.workspace_id for agent in agents}
+    }
     return [TrackRecord(agent.id, runs[agent.workspace_id].of(Kind.AGENT, [agent.id])) for agent in agents]
 
 
@@ -30,7 +32,7 @@ async def records_of_workflows(
     uow: Uow, actor: Actor, workspace_id: str, name: str | None
 ) -> list[TrackRecord]:
     actor.require(Right.REVIEW, workspace_id)
-    named = (await read_runs(uow, workspace_id)).named
+    named = (await read_runs(uow, workspace_id, runs_of(kinds=[Kind.WORKFLOW]))).named
     records = [
         TrackRecord(stats.scope.values[0], stats)
         for (kind, key), stats in named.items()

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import FromClause, and_, select, true, tuple_
-from sqlalchemy.orm import aliased
+from sqlalchemy import FromClause, ScalarSelect, and_, case, func, select, true, tuple_
+from sqlalchemy.dialects.postgresql import array
+from sqlalchemy.orm import InstrumentedAttribute, aliased
 
 from nightdesk.domain.access.rights import Actor, visible
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.files.models import File
-from nightdesk.domain.reports.models import Report
+from nightdesk.domain.reports.models import Grading, Report, ReportStatus
 from nightdesk.domain.runs.joining import rows_of_runs
 
 HISTORY_LENGTH = 30
@@ -66,15 +67,35 @@ def metric_histories(report: Report, earlier: Sequence[Any]) -> list[MetricHisto
 
 
 def _forerunners() -> FromClause:
-    """An agent's own reports and the automatic ones have little in common, so each is a series apart."""
-    other = aliased(Report)
-    return (
-        select(other.id, other.created_at, other.metrics)
+    """An agent's own reports and the automatic ones have little in common, so each is a series apart.
+    As in `listing`, this merges the heads of an index's runs, and reads nothing else of an agent's past."""
+    other, whole = aliased(Report), aliased(Report)
+    ungraded = case((Report.automatic, Grading.OPTIONAL.name), else_=Grading.WAITING.name)
+    status, grading = (
+        func.unnest(array(values)).table_valued("value").render_derived()
+        for values in ([status.name for status in ReportStatus], [ungraded, Grading.GRADED.name])
+    )
+
+    def read(column: InstrumentedAttribute[Any], id: Any) -> ScalarSelect[Any]:
+        return select(column).where(whole.id == id).correlate_except(whole).scalar_subquery()
+
+    head = (
+        select(other.id, other.created_at)
         .where(other.agent_id == Report.agent_id, other.type == Report.type)
-        .where(other.automatic == Report.automatic)
+        .where(other.status == status.c.value, other.grading == grading.c.value)
         .where(tuple_(other.created_at, other.id) < tuple_(Report.created_at, Report.id))
+        .where(read(whole.automatic, other.id) == Report.automatic)
         .order_by(other.created_at.desc(), other.id.desc())
         .limit(HISTORY_LENGTH - 1)
+        .correlate_except(other)
+        .lateral()
+    )
+    return (
+        select(head, read(whole.metrics, head.c.id).label("metrics"))
+        .select_from(status.join(grading, true()).join(head, true()))
+        .order_by(head.c.created_at.desc(), head.c.id.desc())
+        .limit(HISTORY_LENGTH - 1)
+        .correlate(Report)
         .lateral()
     )
 

@@ -45,7 +45,10 @@ async def count_matches(uow: Uow, search: Search, conditions: Conditions) -> int
     def count(matches: Select[Any]) -> Any:
         return select(func.count()).select_from(matches.limit(MOST_COUNTED).subquery()).scalar_subquery()
 
-    recent, indexed = _among_newest(search, conditions, _WINDOW), select(_from_index(search, conditions).c.id)
+    # Only the words are looked up apart, so that the search for their reports can stop at the limit.
+    found = select(ReportText.report_id).where(_matches(search)).cte().prefix_with("MATERIALIZED")
+    indexed = select(Report.id).join(found, found.c.report_id == Report.id).where(*conditions)
+    recent = _among_newest(search, conditions, _WINDOW)
     if await uow.db.scalar(select(count(recent))) == MOST_COUNTED:
         return MOST_COUNTED
     return await uow.db.scalar(select(count(indexed))) or 0

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any
 
-from sqlalchemy import BigInteger, Index, text
+from sqlalchemy import BigInteger, Index, literal_column, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from nightdesk.domain.access.models import InWorkspace
@@ -36,6 +36,12 @@ class Run(InWorkspace):
         Index(None, "trace_id", postgresql_where=text("trace_id IS NOT NULL")),
         Index(None, "agent_id", "thread_id", postgresql_where=text("thread_id IS NOT NULL")),
         Index("runs_running_idx", "id", postgresql_where=text("status = 'RUNNING'")),
+        Index(
+            "runs_failed_idx",
+            "workspace_id",
+            text("greatest(finished_at, created_at)"),
+            postgresql_where=text("status IN ('FAILED', 'TIMED_OUT', 'MISSED')"),
+        ),
         Index("runs_unreviewed_idx", "id", postgresql_where=text("unreviewed")),
     )
     private_to_agent = True
@@ -83,8 +89,9 @@ class Run(InWorkspace):
         self.duration_ms = None if time == self.started_at else took
 
 
-# A literal, because a prepared statement's parameter would keep PostgreSQL from the partial index.
+# Literals, because a prepared statement's parameter would keep PostgreSQL from the partial indexes.
 IS_RUNNING = Run.status == text("'RUNNING'")
+HAS_FAILED = Run.status.in_([literal_column(f"'{status.name}'") for status in FAILURES])
 
 
 class RunAccount(Table):

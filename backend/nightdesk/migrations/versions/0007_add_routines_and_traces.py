@@ -113,6 +113,13 @@ def upgrade() -> None:
         postgresql_where=sa.text("trace_id IS NOT NULL"),
     )
     op.create_index(
+        "runs_failed_idx",
+        "runs",
+        ["workspace_id", sa.literal_column("greatest(finished_at, created_at)")],
+        unique=False,
+        postgresql_where=sa.text("status IN ('FAILED', 'TIMED_OUT', 'MISSED')"),
+    )
+    op.create_index(
         "runs_unreviewed_idx", "runs", ["id"], unique=False, postgresql_where=sa.text("unreviewed")
     )
     op.add_column("steps", sa.Column("counted", sa.Boolean(), server_default="true", nullable=False))

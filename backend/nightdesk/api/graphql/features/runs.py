@@ -14,6 +14,7 @@ from nightdesk.api.graphql.fields import described, expose, later, object_type, 
 from nightdesk.api.graphql.inputs import input_type, values_of
 from nightdesk.api.graphql.mutations import Outcome, Payload, mutation
 from nightdesk.domain.access.models import Workspace
+from nightdesk.domain.health.run_counts import list_counted_runs
 from nightdesk.domain.issues.models import Issue
 from nightdesk.domain.issues.reading import issues_of_runs
 from nightdesk.domain.paging import page_size
@@ -22,7 +23,7 @@ from nightdesk.domain.reports.reading import reports_of_runs
 from nightdesk.domain.runs import models, reading
 from nightdesk.domain.runs.lifecycle import StartedRun, finish_run, start_run, update_run
 from nightdesk.domain.runs.models import FindingSeverity, RunStatus, StepKind
-from nightdesk.domain.runs.reading import RunFilter, find_accounts, known_costs, list_runs, list_steps
+from nightdesk.domain.runs.reading import RunFilter, find_accounts, known_costs, list_steps
 
 expose(RunStatus, StepKind, FindingSeverity)
 
@@ -187,7 +188,7 @@ class OnWorkspace:
     ) -> Slice:
         """Newest first, by when they started."""
         return Slice(
-            list_runs(await info.context.actor(), root.id, RunFilter.parse(values_of(filter) or {})),
+            list_counted_runs(await info.context.actor(), root.id, RunFilter.parse(values_of(filter) or {})),
             first,
             after,
         )

@@ -199,7 +199,7 @@ async def read_runs(uow: Uow, workspace_id: str, *which: ColumnElement[bool]) ->
             each.by_day[day] = row[4:]
     for *key, step, count in await uow.db.execute(_FAILED_STEPS.where(*here, RunTally.day >= since)):
         if failing := series.get(tuple(key)):
-            failing.failed_steps[step] = count
+            failing.failed_steps[str(step)] = count
     return WorkspaceRuns(workspace_id, since, series)
 
 

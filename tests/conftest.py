@@ -68,6 +68,9 @@ def statements(desk):
         if not IN_WORKER.get() and "INTO uptime" not in statement:
             sent.append(statement)
 
-    event.listen(desk.database.engine.sync_engine, "before_cursor_execute", record)
+    engines = desk.database.engine.sync_engine, desk.database.reading.sync_engine
+    for engine in engines:
+        event.listen(engine, "before_cursor_execute", record)
     yield sent
-    event.remove(desk.database.engine.sync_engine, "before_cursor_execute", record)
+    for engine in engines:
+        event.remove(engine, "before_cursor_execute", record)

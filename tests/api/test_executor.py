@@ -3,7 +3,7 @@ from enum import Enum
 from types import SimpleNamespace
 
 import strawberry
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from strawberry.scalars import JSON
 
@@ -16,7 +16,16 @@ class Colour(Enum):
 
 
 @strawberry.type
+class Owner:
+    name: str
+    age: int | None
+
+
+@strawberry.type
 class Row:
+    owner: Owner | None
+    chief: Owner
+    owners: list[Owner | None] | None
     id: strawberry.ID
     text: str | None
     whole_number: int | None
@@ -26,13 +35,25 @@ class Row:
     time: datetime | None
     data: JSON | None
 
+    @strawberry.field
+    def resolved(self) -> str | None:
+        return self.text
+
+    @strawberry.field
+    async def awaited(self) -> int | None:
+        return self.whole_number
+
 
 @strawberry.type
 class Query:
     rows: list[Row | None]
 
 
-QUERY = "{ rows { __typename id text again: text wholeNumber number flag colour time data } }"
+FIELDS = [
+    *("__typename", "id", "text", "again: text", "wholeNumber", "number", "flag", "colour", "time", "data"),
+    *("resolved", "awaited", "owner { name age }", "owner { __typename }", "chief { name }"),
+    *("owners { __typename }", "owners { name }", "... on Row { flag @skip(if: true) id }"),
+]
 STOCK, OURS = strawberry.Schema(Query), strawberry.Schema(Query, execution_context_class=Executor)
 # Right and wrong values for every field, so that errors are compared too.
 VALUES = st.sampled_from(
@@ -52,14 +73,27 @@ VALUES = st.sampled_from(
         datetime(2027, 1, 2, tzinfo=UTC),
     ]
 )
-ROWS = st.fixed_dictionaries({}, optional=dict.fromkeys(Row.__annotations__, VALUES))
+OWNERS = st.none() | st.builds(SimpleNamespace, name=st.just("Ada") | VALUES, age=st.just(3) | VALUES)
+RIGHT = dict.fromkeys(Row.__annotations__) | {"id": "x", "chief": SimpleNamespace(name="Ada")}
+SCALARS = st.dictionaries(
+    st.sampled_from(sorted(RIGHT.keys() - {"owner", "chief", "owners"})), VALUES, max_size=3
+)
+OBJECTS = st.fixed_dictionaries(
+    {}, optional={"owner": OWNERS, "chief": OWNERS, "owners": st.lists(OWNERS, max_size=2)}
+)
+ROWS = st.none() | st.builds(
+    lambda scalars, objects: SimpleNamespace(**RIGHT | scalars | objects), SCALARS, OBJECTS
+)
 
 
-@given(st.lists(ROWS, max_size=3))
-def test_our_executor_answers_as_the_stock_one_does(rows):
-    root = SimpleNamespace(rows=[SimpleNamespace(**{"id": "x"} | row) for row in rows])
-    stock, ours = (schema.execute_sync(QUERY, root_value=root) for schema in (STOCK, OURS))
-    assert (ours.data, [e.formatted for e in ours.errors or []]) == (
-        stock.data,
-        [e.formatted for e in stock.errors or []],
-    )
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(FIELDS), min_size=1, max_size=8), st.lists(ROWS, max_size=3))
+async def test_our_executor_answers_as_the_stock_one_does(fields, rows):
+    async def answer(schema):
+        result = await schema.execute(
+            f"{{ rows {{ {' '.join(fields)} }} }}", root_value=SimpleNamespace(rows=rows)
+        )
+        # As text, so that the order of the fields counts.
+        return repr(result.data), [error.formatted for error in result.errors or []]
+
+    assert await answer(OURS) == await answer(STOCK)

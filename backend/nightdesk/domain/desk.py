@@ -1,18 +1,21 @@
 """The services that operations work with, and the unit of work that each runs in."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from sqlalchemy import Executable
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import Session
 
 from nightdesk.infra import clock
 from nightdesk.infra.changes import Changes
-from nightdesk.infra.database import Database, is_deadlock
+from nightdesk.infra.database import AnyRow, Database, is_deadlock
 from nightdesk.infra.encryption import Vault
 from nightdesk.infra.files import FileStore
 from nightdesk.infra.ids import new_id
@@ -79,8 +82,12 @@ class Desk:
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator["Uow"]:
-        async with self.database.connection() as db:
-            yield Uow(self, db)
+        uow = Uow(self)
+        try:
+            yield uow
+        finally:
+            if uow.session:
+                await asyncio.shield(uow.session.close())
 
 
 @dataclass
@@ -88,10 +95,27 @@ class Uow:
     """A unit of work. Operations never commit: whoever opened it does."""
 
     desk: Desk
-    db: AsyncSession
+    # A read begins without one, and most need none.
+    session: AsyncSession | None = None
     now: datetime = field(default_factory=clock.now)
     topics: set[str] = field(default_factory=set)
     job_ids: list[str] = field(default_factory=list)
+
+    @property
+    def db(self) -> AsyncSession:
+        self.session = self.session or self.desk.database.connection()
+        return self.session
+
+    async def rows(self, query: Executable, **values: Any) -> Sequence[AnyRow]:
+        """Plain rows, the quick way. Quickest for a statement that was built once, with `bindparam`s."""
+        if self.session is None:
+            return await self.desk.database.rows(query, values)
+
+        def read(session: Session) -> Sequence[AnyRow]:
+            session.flush()
+            return session.connection().execute(query, values).all()
+
+        return await self.session.run_sync(read)
 
     def changed(self, subject: Subject, *scope_ids: str) -> None:
         self.topics.update(subject.topic(scope_id) for scope_id in scope_ids)

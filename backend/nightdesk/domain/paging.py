@@ -11,6 +11,7 @@ from sqlalchemy.orm import InstrumentedAttribute
 
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.refusals import Invalid
+from nightdesk.domain.snapshots import Snapshots
 from nightdesk.infra.ids import is_id
 
 DEFAULT_PAGE_SIZE = 50
@@ -41,12 +42,14 @@ class Listing(Generic[Row]):
         if after is not None:
             position, cursor = tuple_(*self.order), self._decode(after)
             query = query.where(position < cursor if self.descending else position > cursor)
-        rows = (await uow.db.scalars(query.limit(size + 1))).all()
+        model: Any = self.order[0].class_
+        rows = await Snapshots(model, query.limit(size + 1)).read(uow)
         nodes = rows[:size]
         return Page(nodes, len(rows) > size, self._encode(nodes[-1]) if nodes else None)
 
     async def count(self, uow: Uow) -> int:
-        return await uow.db.scalar(self.rows.with_only_columns(func.count(), maintain_column_froms=True)) or 0
+        [(count,)] = await uow.rows(self.rows.with_only_columns(func.count(), maintain_column_froms=True))
+        return int(count)
 
     def _encode(self, row: Row) -> str:
         position = ",".join(str(getattr(row, key.key)) for key in self.order)

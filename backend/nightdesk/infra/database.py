@@ -1,6 +1,7 @@
 """Connections to PostgreSQL, and its migrations."""
 
 import asyncio
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,17 +11,21 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, event, func, select
+from sqlalchemy import Connection, Executable, Row, event, func, select
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncSession, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, AsyncSession, create_async_engine
+from sqlalchemy.util import greenlet_spawn
 
 from nightdesk.infra.errors import StartError
 
+AnyRow = Row[*tuple[Any, ...]]
+
 MIGRATIONS = Path(__file__).parent.parent / "migrations"
 _MIGRATION_LOCK = 0x6E69676874
+_READERS, _WRITERS = 10, 14
 # Of one process.
-MOST_CONNECTIONS = 24
+MOST_CONNECTIONS = _READERS + _WRITERS
 
 # What a call raises while the database is away.
 OUTAGES = (OSError, PoolTimeout, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError)
@@ -32,23 +37,24 @@ class Database:
     def __init__(self, url: str) -> None:
         # asyncpg reads the URL itself, so libpq's forms hold: `postgres://`, `sslmode`, a socket's folder.
         dsn = url.replace("+asyncpg", "", 1)
-        self.engine = create_async_engine(
-            "postgresql+asyncpg://",
-            async_creator=lambda: _connect(dsn),
-            pool_size=MOST_CONNECTIONS // 2,
-            max_overflow=MOST_CONNECTIONS // 2,
-            pool_use_lifo=True,
-            hide_parameters=True,
-        )
-        event.listen(self.engine.sync_engine, "checkout", _replace_if_closed)
-        self._autocommit = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+        self.engine = _engine(dsn, pool_size=_WRITERS)
+        # Each statement stands alone, which spares a read the round trips of BEGIN and ROLLBACK.
+        self.reading = _engine(dsn, pool_size=_READERS, isolation_level="AUTOCOMMIT")
 
     def transaction(self) -> AsyncSession:
         return AsyncSession(self.engine, expire_on_commit=False)
 
     def connection(self) -> AsyncSession:
-        """Each statement stands alone, which spares a read the round trips of BEGIN and ROLLBACK."""
-        return AsyncSession(self._autocommit, expire_on_commit=False)
+        return AsyncSession(self.reading, expire_on_commit=False)
+
+    async def rows(self, query: Executable, values: Mapping[str, Any]) -> Sequence[AnyRow]:
+        """One statement with no session, which would cost several times what the statement does."""
+
+        def read() -> Sequence[AnyRow]:
+            with self.reading.sync_engine.connect() as connection:
+                return connection.execute(query, values).all()
+
+        return await greenlet_spawn(read)
 
     async def connect(self) -> AsyncConnection:
         """A command's first connection, which says why where there is none."""
@@ -79,6 +85,20 @@ class Database:
 
     async def close(self) -> None:
         await self.engine.dispose()
+        await self.reading.dispose()
+
+
+def _engine(dsn: str, **options: Any) -> AsyncEngine:
+    engine = create_async_engine(
+        "postgresql+asyncpg://",
+        async_creator=lambda: _connect(dsn),
+        max_overflow=0,
+        pool_use_lifo=True,
+        hide_parameters=True,
+        **options,
+    )
+    event.listen(engine.sync_engine, "checkout", _replace_if_closed)
+    return engine
 
 
 async def _connect(dsn: str) -> "asyncpg.Connection[asyncpg.Record]":

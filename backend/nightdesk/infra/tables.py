@@ -5,7 +5,18 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import ARRAY, ColumnElement, DateTime, Enum, ForeignKey, MetaData, Text, any_, literal
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    DateTime,
+    Enum,
+    ForeignKey,
+    MetaData,
+    Text,
+    any_,
+    bindparam,
+    literal,
+)
 from sqlalchemy.dialects.postgresql import JSON
 from sqlalchemy.orm import DeclarativeBase, InstrumentedAttribute, Mapped, MappedColumn, mapped_column
 
@@ -56,3 +67,8 @@ def refers_to(table: str, **options: Any) -> MappedColumn[Any]:
 def among(column: InstrumentedAttribute[Any], values: Iterable[str]) -> ColumnElement[bool]:
     """IN with one parameter, so that a list of any length is the same prepared statement."""
     return column == any_(literal(list(values), ARRAY(Text)))
+
+
+def one_of(column: InstrumentedAttribute[Any], name: str) -> ColumnElement[bool]:
+    """`among`, for a statement that is built once and given its list by `name`."""
+    return column == any_(bindparam(name, type_=ARRAY(Text)))

@@ -120,7 +120,8 @@ async def test_eight_are_judged_at_a_time_with_live_progress_and_no_connection_h
         busy = await stream.until(lambda check: check["judged"] == 1 and len(check["inHand"]) == 8)
         assert (busy["status"], busy["costUsd"]) == ("RUNNING", 0.002)
         assert sum(item["judging"] for item in (await judge.items("judging")).values()) == 8
-        await until(lambda: provider.at_once == 8 and desk.database.engine.pool.checkedout() == 0)
+        pools = desk.database.engine.pool, desk.database.reading.pool
+        await until(lambda: provider.at_once == 8 and not any(pool.checkedout() for pool in pools))
         gate.set()
         done = await stream.until(lambda check: check["status"] != "RUNNING")
     assert done == {"status": "DONE", "judged": 12, "costUsd": pytest.approx(0.024), "inHand": []}

@@ -1,11 +1,12 @@
-"""Most fields of a list are scalars that are plain attributes. They need none of a resolver's machinery.
+"""Most fields of a list are plain attributes. They need none of a resolver's machinery.
 
 This leans on graphql-core's internals, so a test holds it equal to the stock executor.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphql import GraphQLObjectType, get_nullable_type, is_leaf_type, is_non_null_type
 from graphql.pyutils import Path, Undefined
@@ -15,56 +16,119 @@ from strawberry.schema.schema_converter import GraphQLCoreConverter
 from nightdesk.api.graphql.sharing import written_once
 from nightdesk.infra.shared_reads import SharedRows
 
+Write = Callable[[Any], Any]
+
+
+class _Plain(NamedTuple):
+    attribute: str
+    kind: Any
+    nullable: bool
+
+
+class _Plan(NamedTuple):
+    """For the fields that are asked of one type: how to write the plain ones, and the others."""
+
+    write: Write
+    others: dict[str, Any]
+    # Kept so that its id, which is the plan's key, stays its own.
+    asked: dict[str, Any]
+
 
 @cache
-def _plain_scalars(parent: GraphQLObjectType) -> dict[str, tuple[str, Callable[[Any], Any], bool]]:
-    """By field name: the attribute, how to write its value, and whether that may be null."""
-    plain = {}
+def _plain_fields(parent: GraphQLObjectType) -> dict[str, _Plain]:
+    # A type's name is read from nowhere, and so from an attribute that every object has.
+    plain = {"__typename": _Plain("__class__", parent.name, False)}
     for name, field in parent.fields.items():
-        source, kind = (
-            field.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF),
-            get_nullable_type(field.type),
-        )
-        if source and source.is_basic_field and is_leaf_type(kind):
-            plain[name] = source.python_name, kind.coerce_output_value, not is_non_null_type(field.type)
+        source = field.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF)
+        if source and source.is_basic_field:
+            kind = get_nullable_type(field.type)
+            plain[name] = _Plain(source.python_name, kind, not is_non_null_type(field.type))
     return plain
 
 
 class Executor(StrawberryGraphQLCoreExecutionContext):
-    def execute_field(
-        self,
-        parent_type: GraphQLObjectType,
-        source: Any,
-        field_details_list: Any,
-        path: Path,
-        position_context: Any,
-    ) -> Any:
-        if plain := _plain_scalars(parent_type).get(field_details_list[0].node.name.value):
-            attribute, write, nullable = plain
-            try:
-                value = getattr(source, attribute)
-                if value is None and nullable:
-                    return None
-                if value is not None and (written := write(value)) not in (None, Undefined):
-                    return written
-            except Exception:
-                pass  # The stock path meets the same error, and reports it properly.
-        return super().execute_field(parent_type, source, field_details_list, path, position_context)
+    """Wherever the short cut fails, the stock path meets the same error and reports it properly."""
 
-    def complete_list_value(
-        self,
-        return_type: Any,
-        field_details_list: Any,
-        info: Any,
-        path: Path,
-        result: Any,
-        position_context: Any,
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._plans: dict[int, _Plan] = {}
+
+    def build_per_event_executor(self, payload: Any) -> Any:
+        # Each event collects its fields anew, so what was kept for the last one would only pile up.
+        executor: Any = super().build_per_event_executor(payload)
+        executor._plans, executor._relevant_sub_fields = {}, {}
+        return executor
+
+    def execute_fields(
+        self, parent_type: GraphQLObjectType, source: Any, path: Path | None, asked: Any, position: Any
     ) -> Any:
-        write = partial(
-            super().complete_list_value, return_type, field_details_list, info, path, result, position_context
-        )
-        return (
-            written_once(self, result, field_details_list, write)
-            if isinstance(result, SharedRows)
-            else write()
-        )
+        plan = self._plan(parent_type, asked)
+        try:
+            answer = len(plan.others) < len(asked) and plan.write(source)
+        except Exception:
+            answer = None
+        if not answer:
+            return super().execute_fields(parent_type, source, path, asked, position)
+        if not plan.others:
+            return answer
+        rest: Any = super().execute_fields(parent_type, source, path, plan.others, position)
+
+        def in_order(rest: dict[str, Any]) -> Any:
+            return dict.fromkeys(asked) | answer | rest
+
+        async def when_resolved() -> Any:
+            return in_order(await rest)
+
+        return when_resolved() if self.is_awaitable(rest) else in_order(rest)
+
+    def complete_list_value(self, return_type: Any, details: Any, *args: Any) -> Any:
+        *_, rows, _ = args
+        write = partial(self._write_list, rows, return_type, details, *args)
+        return written_once(self, rows, details, write) if isinstance(rows, SharedRows) else write()
+
+    def _write_list(self, rows: Any, return_type: Any, details: Any, *args: Any) -> Any:
+        kind = get_nullable_type(return_type.of_type)
+        if isinstance(rows, list) and not is_leaf_type(kind) and (write := self._writer(kind, details)):
+            with suppress(Exception):
+                if all(row is not None for row in rows):
+                    return [write(row) for row in rows]
+        return super().complete_list_value(return_type, details, *args)
+
+    def _writer(self, kind: Any, details: Any) -> Write | None:
+        """None unless all that is asked of `kind` is plain."""
+        if isinstance(kind, str):
+            return lambda _: kind
+        if is_leaf_type(kind):
+            write: Write = kind.coerce_output_value
+            return write
+        if isinstance(kind, GraphQLObjectType) and not kind.is_type_of:
+            plan = self._plan(kind, self.collect_subfields(kind, details).grouped_field_set)
+            return None if plan.others else plan.write
+        return None
+
+    def _plan(self, parent: GraphQLObjectType, asked: dict[str, Any]) -> _Plan:
+        if plan := self._plans.get(id(asked)):
+            return plan
+        steps, others = [], {}
+        for name, details in asked.items():
+            plain = _plain_fields(parent).get(details[0].node.name.value)
+            if plain and (write := self._writer(plain.kind, details)):
+                steps.append((name, plain.attribute, write, plain.nullable))
+            else:
+                others[name] = details
+
+        def write_all(source: Any) -> dict[str, Any]:
+            answer = {}
+            for name, attribute, write, nullable in steps:
+                value = getattr(source, attribute)
+                if value is not None:
+                    value = write(value)
+                    if value is None or value is Undefined:
+                        raise ValueError(name)
+                elif not nullable:
+                    raise ValueError(name)
+                answer[name] = value
+            return answer
+
+        plan = self._plans[id(asked)] = _Plan(write_all, others, asked)
+        return plan

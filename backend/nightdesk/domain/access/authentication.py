@@ -78,7 +78,7 @@ async def authenticate(desk: Desk, credentials: Credentials) -> Actor:
 
 
 async def _by_token(uow: Uow, secret: str) -> Actor:
-    rows = (await uow.db.execute(_TOKEN, {"digest": digest(secret)})).all()
+    rows = await uow.rows(_TOKEN, digest=digest(secret))
     if not rows:
         raise Unauthenticated("this token is not known here")
     token = rows[0]
@@ -105,7 +105,7 @@ async def _by_token(uow: Uow, secret: str) -> Actor:
 
 
 async def _by_session(uow: Uow, secret: str, organisation_id: str | None) -> Actor:
-    rows = (await uow.db.execute(_SESSION, {"digest": digest(secret), "now": uow.now})).all()
+    rows = await uow.rows(_SESSION, digest=digest(secret), now=uow.now)
     if not rows:
         raise Unauthenticated("this session has ended: sign in again")
     organisation_id = organisation_id or rows[0].organisation_id

@@ -3,14 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
-from sqlalchemy import ColumnElement, and_, select
+from sqlalchemy import ColumnElement, Select, and_, bindparam, select
+from sqlalchemy.orm import InstrumentedAttribute
 
 from nightdesk.domain.access.models import InWorkspace, OperatorRole, TokenKind, Workspace
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.refusals import Forbidden, NotFound
+from nightdesk.domain.snapshots import Snapshots
 from nightdesk.infra.ids import is_id
+from nightdesk.infra.tables import one_of
 
 Guarded = TypeVar("Guarded", bound=Workspace | InWorkspace)
 
@@ -95,28 +99,24 @@ class Actor:
 def visible(actor: Actor, model: type[Guarded], workspace_id: str | None = None) -> ColumnElement[bool]:
     """The rows of `model` that `actor` sees: in one workspace, or in all."""
     workspace_ids = [id for id in actor.workspace_ids() if workspace_id in (None, id)]
-    column = model.workspace_id if issubclass(model, InWorkspace) else Workspace.id
+    column = _workspace_id(model)
     # With `=`, PostgreSQL can read a list in an index's order.
     seen = column == workspace_ids[0] if len(workspace_ids) == 1 else column.in_(workspace_ids)
-    if actor.agent_id and issubclass(model, InWorkspace) and model.private_to_agent:
-        return and_(seen, model.__table__.c.agent_id == actor.agent_id)
-    return seen
+    return and_(seen, model.__table__.c.agent_id == actor.agent_id) if _only_own(actor, model) else seen
 
 
 async def find_all(uow: Uow, actor: Actor, model: type[Guarded], ids: Collection[str]) -> Sequence[Guarded]:
-    query = select(model).where(model.id.in_(filter(is_id, ids)), visible(actor, model))
-    return (await uow.db.scalars(query)).all()
+    """For reading only."""
+    snapshots = _snapshots_by_id(cast(type, model), _only_own(actor, model))
+    return await snapshots.read(uow, **_asking(actor, ids))
 
 
 async def fetch(
     uow: Uow, actor: Actor, model: type[Guarded], id: str, right: Right = Right.READ, *, lock: bool = False
 ) -> Guarded:
     """The row, where `actor` holds `right` in its workspace. What they may not see is not found."""
-    query = select(model).where(model.id == id, visible(actor, model))
-    if lock:
-        # NO KEY UPDATE leaves others free to insert rows that refer to this one.
-        query = query.with_for_update(of=model, key_share=True).execution_options(populate_existing=True)
-    row = await uow.db.scalar(query) if is_id(id) else None
+    query = _by_id(cast(type, model), _only_own(actor, model), lock)
+    row: Guarded | None = await uow.db.scalar(query, _asking(actor, [id]))
     if row is None:
         raise NotFound(f"{model.__name__.lower()} not found")
     actor.require(right, row.workspace_id if isinstance(row, InWorkspace) else row.id)
@@ -125,6 +125,37 @@ async def fetch(
 
 async def lock_workspace(uow: Uow, workspace_id: str) -> None:
     """Takes turns with others who count or number the workspace's rows."""
-    query = select(Workspace.id).where(Workspace.id == workspace_id).with_for_update(key_share=True)
-    if await uow.db.scalar(query) is None:
+    if not await uow.rows(_LOCK_WORKSPACE, id=workspace_id):
         raise NotFound("workspace not found")
+
+
+_LOCK_WORKSPACE = select(Workspace.id).where(Workspace.id == bindparam("id")).with_for_update(key_share=True)
+
+
+def _workspace_id(model: type[Guarded]) -> InstrumentedAttribute[str]:
+    return model.workspace_id if issubclass(model, InWorkspace) else Workspace.id
+
+
+def _only_own(actor: Actor, model: type[Guarded]) -> bool:
+    return actor.agent_id is not None and issubclass(model, InWorkspace) and model.private_to_agent
+
+
+def _asking(actor: Actor, ids: Collection[str]) -> dict[str, Any]:
+    return {"ids": list(filter(is_id, ids)), "seen": actor.workspace_ids(), "agent": actor.agent_id}
+
+
+@cache
+def _by_id(model: Any, only_own: bool, lock: bool) -> Select[Any]:
+    # IS TRUE keeps PostgreSQL from searching the workspace's rows for the ids.
+    query = select(model).where(one_of(model.id, "ids"), one_of(_workspace_id(model), "seen").is_(True))
+    if only_own:
+        query = query.where((model.__table__.c.agent_id == bindparam("agent")).is_(True))
+    if lock:
+        # NO KEY UPDATE leaves others free to insert rows that refer to this one.
+        query = query.with_for_update(of=model, key_share=True).execution_options(populate_existing=True)
+    return query
+
+
+@cache
+def _snapshots_by_id(model: Any, only_own: bool) -> Snapshots[Any]:
+    return Snapshots(model, _by_id(model, only_own, False))

@@ -11,6 +11,7 @@ from nightdesk.domain.chat.models import Message, Tag
 from nightdesk.domain.chat.reading import LAST_SEQ, READ_SEQ, unread_tag_of, with_chats
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.issues.models import IS_OPEN, Issue
+from nightdesk.domain.snapshots import Snapshots
 
 MAX_ISSUES = 200
 MAX_MENTIONS = 100
@@ -31,7 +32,9 @@ _TALLIES = with_chats(
 ).order_by(Workspace.id)
 _ISSUE_COUNT = select(func.count()).where(*_WAITING)
 _COUNTS = _TALLIES.add_columns(_ISSUE_COUNT.scalar_subquery())
-_ISSUES = select(Issue).where(*_WAITING).order_by(Issue.opened_at.desc(), Issue.id.desc()).limit(MAX_ISSUES)
+_ISSUES = Snapshots(
+    Issue, select(Issue).where(*_WAITING).order_by(Issue.opened_at.desc(), Issue.id.desc()).limit(MAX_ISSUES)
+)
 _NEWEST_TAGS = (
     select(Tag.message_id).where(unread_tag_of(_USER)).order_by(Tag.seq.desc()).limit(MAX_MENTIONS).lateral()
 )
@@ -74,20 +77,21 @@ class Inbox:
 
 async def read_inbox(uow: Uow, actor: Actor) -> Inbox:
     """The counts, which are all that a badge needs."""
-    rows = (await uow.db.execute(_COUNTS, _viewer(actor))).all()
+    rows = await uow.rows(_COUNTS, **_viewer(actor))
     return Inbox(rows[0][-1] if rows else 0, [Tally(*row[:-1]) for row in rows])
 
 
 async def count_issues(uow: Uow, actor: Actor) -> int:
-    return (await uow.db.execute(_ISSUE_COUNT, _viewer(actor))).scalar_one()
+    [(count,)] = await uow.rows(_ISSUE_COUNT, **_viewer(actor))
+    return int(count)
 
 
 async def read_tallies(uow: Uow, actor: Actor) -> list[Tally]:
-    return [Tally(*row) for row in await uow.db.execute(_TALLIES, _viewer(actor))]
+    return [Tally(*row) for row in await uow.rows(_TALLIES, **_viewer(actor))]
 
 
 async def read_issues(uow: Uow, actor: Actor) -> Sequence[Issue]:
-    return (await uow.db.scalars(_ISSUES, _viewer(actor))).all()
+    return await _ISSUES.read(uow, **_viewer(actor))
 
 
 async def read_mentions(uow: Uow, actor: Actor) -> Sequence[Message]:

@@ -14,6 +14,7 @@ from nightdesk.domain.reports.models import Grading, Report, ReportStatus, Repor
 from nightdesk.domain.reports.searching import count_matches, newest_matches
 from nightdesk.domain.reports.statistics import count_reports
 from nightdesk.domain.reports.terms import Search
+from nightdesk.infra.tables import among
 
 ORDER = (Report.created_at, Report.id)
 _EVERY_CELL = {"type": ReportType, "status": ReportStatus, "grading": Grading}
@@ -38,7 +39,7 @@ class _Reports(Listing[Report]):
         wanted = page_size(first) + 1
         if search := Search.of(self.filter.search or ""):
             ids = await newest_matches(uow, search, [*conditions, *self.filter.in_cells(Report)], wanted)
-            conditions = [Report.id.in_(ids)]
+            conditions = [among(Report.id, ids)]
         elif any(self.filter.cells().values()):
             conditions = [Report.id.in_(_newest(self.filter, conditions, wanted))]
         return await Listing(self.rows.where(*conditions), ORDER).page(uow, first)

@@ -30,13 +30,12 @@ class Highlights:
 
 
 async def newest_matches(uow: Uow, search: Search, conditions: Conditions, wanted: int) -> Sequence[str]:
-    ids = (await uow.db.scalars(_among_newest(search, conditions, _WINDOW).limit(wanted))).all()
-    if len(ids) < wanted <= len(ids) * _WIDENING:
-        wider = _among_newest(search, conditions, _WINDOW * _WIDENING)
-        ids = (await uow.db.scalars(wider.limit(wanted))).all()
-    if len(ids) < wanted:
-        ids = (await uow.db.scalars(_newest_first(_from_index(search, conditions)).limit(wanted))).all()
-    return ids
+    rows = await uow.rows(_among_newest(search, conditions, _WINDOW).limit(wanted))
+    if len(rows) < wanted <= len(rows) * _WIDENING:
+        rows = await uow.rows(_among_newest(search, conditions, _WINDOW * _WIDENING).limit(wanted))
+    if len(rows) < wanted:
+        rows = await uow.rows(_newest_first(_from_index(search, conditions)).limit(wanted))
+    return [id for (id,) in rows]
 
 
 async def count_matches(uow: Uow, search: Search, conditions: Conditions) -> int:

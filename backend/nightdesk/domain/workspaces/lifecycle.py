@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 
 from nightdesk.domain.access.models import Operator, OperatorRole, Organisation, Token, Visibility, Workspace
 from nightdesk.domain.access.rights import Actor, Right, fetch, visible
@@ -11,7 +11,9 @@ from nightdesk.domain.desk import Subject, Uow
 from nightdesk.domain.inputs import ById, Id, Input, Name
 from nightdesk.domain.refusals import Conflict, Invalid, LimitReached
 from nightdesk.domain.slugs import slugify
+from nightdesk.domain.snapshots import Snapshots
 from nightdesk.infra.ids import new_id
+from nightdesk.infra.tables import one_of
 
 MAX_WORKSPACES = 500
 PURGE = "purge_workspace"
@@ -88,10 +90,13 @@ async def purge_workspace(uow: Uow, workspace_id: str) -> None:
     await uow.desk.files.delete_folder(workspace_id)
 
 
+_BY_SLUG = Snapshots(
+    Workspace, select(Workspace).where(one_of(Workspace.id, "seen"), Workspace.slug == bindparam("slug"))
+)
+
+
 async def find_workspace(uow: Uow, actor: Actor, slug: str) -> Workspace | None:
-    return await uow.db.scalar(
-        select(Workspace).where(visible(actor, Workspace), Workspace.slug == slugify(slug))
-    )
+    return next(iter(await _BY_SLUG.read(uow, seen=actor.workspace_ids(), slug=slugify(slug))), None)
 
 
 async def list_workspaces(uow: Uow, actor: Actor) -> Sequence[Workspace]:

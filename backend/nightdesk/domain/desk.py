@@ -1,19 +1,20 @@
 """The services that operations work with, and the unit of work that each runs in."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import Executable
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Session
 
 from nightdesk.infra import clock
+from nightdesk.infra.bulk import by_column, insertion
 from nightdesk.infra.changes import Changes
 from nightdesk.infra.database import AnyRow, Database, is_deadlock
 from nightdesk.infra.encryption import Vault
@@ -21,6 +22,7 @@ from nightdesk.infra.files import FileStore
 from nightdesk.infra.ids import new_id
 from nightdesk.infra.jobs import Job, JobQueue
 from nightdesk.infra.shared_reads import SharedReads
+from nightdesk.infra.tables import Table
 
 T = TypeVar("T")
 
@@ -112,10 +114,17 @@ class Uow:
             return await self.desk.database.rows(query, values)
 
         def read(session: Session) -> Sequence[AnyRow]:
-            session.flush()
-            return session.connection().execute(query, values).all()
+            if session.autoflush:
+                session.flush()
+            result = session.connection().execute(query, values)
+            return result.all() if result.returns_rows else []
 
         return await self.session.run_sync(read)
+
+    async def insert_all(self, model: type[Table], rows: Sequence[Mapping[str, Any]]) -> None:
+        """For many new rows that nothing more is done with."""
+        if rows:
+            await self.rows(insertion(cast(type, model)), **by_column(model, rows))
 
     def changed(self, subject: Subject, *scope_ids: str) -> None:
         self.topics.update(subject.topic(scope_id) for scope_id in scope_ids)

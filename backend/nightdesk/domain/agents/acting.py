@@ -13,8 +13,10 @@ from nightdesk.domain.desk import Uow
 from nightdesk.domain.inputs import Input, Name, Text
 from nightdesk.domain.refusals import Forbidden, Invalid, NotFound
 from nightdesk.domain.slugs import slugify
+from nightdesk.infra.tables import one_of
 
 DEFAULT_WORKSPACE = "default"
+_WORKSPACES = select(Workspace.slug, Workspace.id, Workspace.is_demo).where(one_of(Workspace.id, "ids"))
 
 
 class InNamedWorkspace(Input):
@@ -34,11 +36,15 @@ async def acting_agent(uow: Uow, actor: Actor, input: AsAgent) -> Agent:
     workspace_id = await named_workspace_id(uow, actor, input, Right.RECORD)
     if input.agent is None:
         raise Invalid("agent is required: this token is not one agent's, so name the agent", field="agent")
-    agent = await agent_named(uow, workspace_id, input.agent)
+    return require_active(await named_or_new(uow, workspace_id, input.agent))
+
+
+async def named_or_new(uow: Uow, workspace_id: str, name: str) -> Agent:
+    agent = await agent_named(uow, workspace_id, name)
     if agent is None:
         await lock_workspace(uow, workspace_id)
-        agent = await agent_named(uow, workspace_id, input.agent)
-    return require_active(agent or await add_agent(uow, workspace_id, input.agent, "agent"))
+        agent = await agent_named(uow, workspace_id, name)
+    return agent or await add_agent(uow, workspace_id, name, "agent")
 
 
 def require_active(agent: Agent) -> Agent:
@@ -53,8 +59,7 @@ async def named_workspace_id(uow: Uow, actor: Actor, input: InNamedWorkspace, ri
         [workspace_id] = actor.rights
     else:
         # Not `visible`: a sync key reads nothing, and may still name its workspace.
-        query = select(Workspace.slug, Workspace.id, Workspace.is_demo).where(Workspace.id.in_(actor.rights))
-        seen = (await uow.db.execute(query)).all()
+        seen = await uow.rows(_WORKSPACES, ids=list(actor.rights))
         ids = {row.slug: row.id for row in seen}
         usable = [row.slug for row in seen if actor.may(right, row.id) and not row.is_demo]
         if input.workspace is not None:

@@ -1,15 +1,22 @@
 """Agents and operators share one namespace of handles in a workspace."""
 
-from sqlalchemy import ColumnElement, or_, select
+from collections.abc import Iterable
+
+from sqlalchemy import bindparam, or_, select
 
 from nightdesk.domain.access.models import Operator, User
 from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.refusals import Conflict, Invalid
 from nightdesk.domain.slugs import slugify
+from nightdesk.infra.tables import one_of
 
 # `@user` tags every operator.
 EVERY_OPERATOR = "user"
+_NAMED = select(Agent).where(
+    Agent.workspace_id == bindparam("workspace"),
+    or_(one_of(Agent.handle, "slugs"), one_of(Agent.name_slug, "slugs")),
+)
 
 
 def handle_from(name: str, field: str) -> str:
@@ -21,14 +28,16 @@ def handle_from(name: str, field: str) -> str:
     return handle
 
 
-def named(name: str) -> ColumnElement[bool]:
-    """An agent answers to its handle and to its name, in any letter case."""
-    slug = slugify(name)
-    return or_(Agent.handle == slug, Agent.name_slug == slug)
+async def agents_named(uow: Uow, workspace_id: str, names: Iterable[str]) -> dict[str, Agent]:
+    """An agent answers to its handle and to its name, in any letter case. Unknown names are left out."""
+    slugs = {name: slugify(name) for name in names}
+    found = await uow.db.scalars(_NAMED, {"workspace": workspace_id, "slugs": list(slugs.values())})
+    known = {slug: agent for agent in found for slug in (agent.handle, agent.name_slug)}
+    return {name: known[slug] for name, slug in slugs.items() if slug in known}
 
 
 async def agent_named(uow: Uow, workspace_id: str, name: str) -> Agent | None:
-    return await uow.db.scalar(select(Agent).where(Agent.workspace_id == workspace_id, named(name)))
+    return (await agents_named(uow, workspace_id, [name])).get(name)
 
 
 async def require_free(

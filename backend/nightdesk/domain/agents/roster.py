@@ -11,7 +11,7 @@ from nightdesk.domain.access.models import Token, TokenKind, Workspace
 from nightdesk.domain.access.rights import Actor, Right, fetch, lock_workspace, visible
 from nightdesk.domain.access.tokens import NewToken, issue_token, list_tokens, revoke_tokens
 from nightdesk.domain.agents.models import Agent
-from nightdesk.domain.agents.naming import handle_from, named, require_free
+from nightdesk.domain.agents.naming import agent_named, handle_from, require_free
 from nightdesk.domain.desk import Subject, Uow
 from nightdesk.domain.inputs import ById, Id, Input, Name, Text
 from nightdesk.domain.refusals import Conflict, LimitReached
@@ -138,7 +138,7 @@ async def list_agents(uow: Uow, actor: Actor, workspace_id: str, retired: bool |
 
 
 async def find_agent(uow: Uow, actor: Actor, workspace_id: str, name: str) -> Agent | None:
-    return await uow.db.scalar(select(Agent).where(visible(actor, Agent, workspace_id), named(name)))
+    return await agent_named(uow, workspace_id, name) if actor.may(Right.READ, workspace_id) else None
 
 
 async def tokens_of_agents(uow: Uow, actor: Actor, agent_ids: Collection[str]) -> Sequence[Token]:

@@ -1,6 +1,5 @@
 """A row owns each path, and commits only once its file is durable."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 
 from sqlalchemy import func, select
@@ -9,9 +8,10 @@ from sqlalchemy.dialects.postgresql import insert
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.files.models import File
 from nightdesk.domain.files.quota import count_bytes
+from nightdesk.infra.bulk import by_column, insertion
 
 _CLAIM = insert(File).on_conflict_do_nothing().returning(File.size)
-_CLAIM_MANY = insert(File).on_conflict_do_nothing().returning(File.path)
+_CLAIM_MANY = insertion(File).on_conflict_do_nothing().returning(File.path)
 
 
 async def claim(uow: Uow, file: File) -> bool:
@@ -56,14 +56,13 @@ async def store_markdowns(
     of that id, and not a number, which would have every batch wait for the one before."""
     shared = {"workspace_id": workspace_id, "encoding": "utf-8", "created_at": uow.now}
     rows = {id: shared | {"report_id": id, "size": len(content)} for id, (_, content) in drafts.items()}
-    connection = await uow.db.connection()
     plain = {f"{stem}.md": id for id, (stem, _) in reversed(list(drafts.items()))}
     claims = [rows[id] | {"path": path} for path, id in sorted(plain.items())]
-    paths = {plain[path]: path for path in await connection.scalars(_CLAIM_MANY, claims)}
+    paths = {plain[path]: path for (path,) in await uow.rows(_CLAIM_MANY, **by_column(File, claims))}
     if rest := {id: f"{stem}-{id[-8:]}.md" for id, (stem, _) in drafts.items() if id not in paths}:
-        await connection.execute(insert(File), [rows[id] | {"path": path} for id, path in rest.items()])
+        await uow.insert_all(File, [rows[id] | {"path": path} for id, path in rest.items()])
     paths |= rest
-    await asyncio.gather(*(uow.desk.files.put(f"{workspace_id}/{paths[id]}", drafts[id][1]) for id in drafts))
+    await uow.desk.files.put_all({f"{workspace_id}/{paths[id]}": drafts[id][1] for id in drafts})
     return paths
 
 

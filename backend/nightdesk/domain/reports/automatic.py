@@ -45,7 +45,7 @@ async def write_automatic_reports(uow: Uow, runs: Sequence[Run], outputs: Mappin
     paths = await store_markdowns(uow, workspace_id, drafts) if drafts else {}
 
     for report, standup, text in written:
-        report.agent, report.file_path = standup.run.agent, paths.get(report.id) or report.file_path
+        report.agent_id, report.file_path = standup.run.agent_id, paths.get(report.id) or report.file_path
         report.title, report.status, report.summary = standup.title(), standup.status(), standup.summary()
         report.metrics, report.file_size = standup.metrics(), len(text.encode())
     if written:

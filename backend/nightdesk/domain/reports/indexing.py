@@ -26,17 +26,27 @@ _WRITE = _NEW.on_conflict_do_update(
 
 
 async def add_with_text(uow: Uow, report: Report, text: str) -> None:
-    await add_with_texts(uow, {report: text})
+    entries = await _entries({report: text})
+    uow.db.add(report)
+    await _write(uow, entries)
 
 
 async def add_with_texts(uow: Uow, texts: Mapping[Report, str]) -> None:
-    """Adds or updates each report's row and its entry."""
-    # Worked out first, because a report's row locks the workspace's tallies until the commit.
-    entries = [
+    """Adds or updates each report's row and its entry. The session does not come to hold the new ones."""
+    entries = await _entries(texts)
+    await uow.insert_all(Report, [vars(report) for report in texts if report not in uow.db])
+    await _write(uow, entries)
+
+
+async def _entries(texts: Mapping[Report, str]) -> list[dict[str, Any]]:
+    """Worked out first, because a report's row locks the workspace's tallies until the commit."""
+    return [
         await asyncio.to_thread(_entry, report, text) if len(text) > _LONG_TEXT else _entry(report, text)
         for report, text in texts.items()
     ]
-    uow.db.add_all(texts)
+
+
+async def _write(uow: Uow, entries: list[dict[str, Any]]) -> None:
     await uow.db.flush()
     await (await uow.db.connection()).execute(_WRITE, entries)
 

@@ -157,17 +157,17 @@ async def expire_tokens(uow: Uow, run: Run, within: timedelta) -> None:
     await uow.db.execute(tokens.values(expires_at=func.least(Token.expires_at, uow.now + within)))
 
 
-def announce(uow: Uow, organisation_id: str, runs: Sequence[Run]) -> None:
-    """Tells watchers that these runs changed. Those that have ended are reviewed at once."""
+def announce(uow: Uow, organisation_id: str, runs: Sequence[Run], *, can_wait: bool = False) -> None:
+    """Tells watchers that these runs changed. Those that have ended are reviewed, by default at once."""
     ended = []
     for run in runs:
         uow.changed(Subject.RUNS, run.workspace_id)
-        run.unreviewed = run.status is RunStatus.RUNNING
+        run.unreviewed = can_wait or run.status is RunStatus.RUNNING
         if run.status not in (RunStatus.RUNNING, RunStatus.SKIPPED):
             ended.append(run.id)
             # A report shows how its run ended.
             uow.changed(Subject.REPORTS, run.workspace_id)
-    ask_for_review(uow, organisation_id, ended)
+    ask_for_review(uow, organisation_id, [] if can_wait else ended)
 
 
 def ask_for_review(uow: Uow, organisation_id: str, run_ids: Sequence[str]) -> None:

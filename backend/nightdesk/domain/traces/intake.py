@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from sqlalchemy import func, insert, or_, select, update
+from sqlalchemy import Text, bindparam, func, or_, select, update
 
 from nightdesk.domain.access.rights import Actor, visible
 from nightdesk.domain.agents.models import Agent
@@ -20,10 +20,17 @@ from nightdesk.domain.traces.transcript import Transcript
 from nightdesk.domain.traces.tree import Node
 from nightdesk.domain.traces.waiting import hold, release
 from nightdesk.infra.ids import new_id
-from nightdesk.infra.tables import among
+from nightdesk.infra.tables import among, one_of
 
 # OpenTelemetry's own name for a service that states none.
 _UNNAMED = "unknown_service"
+
+# More than this in one export are a stream, whose reviews cost far less in large batches.
+_RUNS_REVIEWED_AT_ONCE = 10
+
+_TAKE_TURN = select(func.pg_advisory_xact_lock(func.hashtextextended(bindparam("name", type_=Text), 0)))
+# The workspace is left out, so that PostgreSQL never reads all its runs to find these.
+_MEANT = select(Run.id).where(or_(one_of(Run.id, "ids"), one_of(Run.trace_id, "trace_ids")))
 
 Traces = dict[str, list[Span]]
 
@@ -46,9 +53,7 @@ async def take_spans(
     for span in spans:
         traces[span.trace_id].append(span)
     # A workspace's exports take turns, so two of them never both find a trace new.
-    await uow.db.execute(
-        select(func.pg_advisory_xact_lock(func.hashtextextended(f"traces {workspace_id}", 0)))
-    )
+    await uow.rows(_TAKE_TURN, name=f"traces {workspace_id}")
     joined = await _runs_of(uow, actor, workspace_id, traces, rejections)
     plain = [id for id in traces if id not in joined and not any(span.is_ai for span in traces[id])]
     await hold(uow, workspace_id, actor.agent_id, [span for id in plain for span in traces.pop(id)])
@@ -60,6 +65,7 @@ async def take_spans(
         by_run[joined.get(trace_id, trace_id)] += trace
     stored = await _transcripts(uow, set(joined.values()))
     agents, changed, left = Agents(uow, actor, workspace_id), [], set[Agent]()
+    await agents.look_up(span.agent_name or span.service for trace in by_run.values() for span in trace)
     with uow.db.no_autoflush:
         for key, trace in by_run.items():
             transcript = stored[key.id] if isinstance(key, Run) else _new(uow, workspace_id, trace[0])
@@ -86,11 +92,14 @@ async def _runs_of(
         for trace_id, trace in traces.items()
         if (run_id := actor.run_id or next(filter(None, (span.run_id for span in trace)), None))
     }
-    meant = or_(among(Run.id, named.values()), among(Run.trace_id, traces.keys() - named.keys()))
-    # The workspace is left out of the query, so that PostgreSQL never reads all its runs to find these.
-    found = select(Run.id).where(meant).cte().prefix_with("MATERIALIZED")
-    query = select(Run).join(found, found.c.id == Run.id).where(visible(actor, Run, workspace_id))
-    runs = (await uow.db.scalars(query.order_by(Run.id).with_for_update(of=Run, key_share=True))).all()
+    runs: Sequence[Run] = []
+    if meant := await uow.rows(
+        _MEANT, ids=list(named.values()), trace_ids=list(traces.keys() - named.keys())
+    ):
+        query = select(Run).where(
+            among(Run.id, (id for (id,) in meant)), visible(actor, Run, workspace_id).is_(True)
+        )
+        runs = (await uow.db.scalars(query.order_by(Run.id).with_for_update(of=Run, key_share=True))).all()
     by_id = {run.id: run for run in runs}
     joined = {run.trace_id: run for run in runs if run.trace_id and run.trace_id in traces}
     for trace_id, run_id in named.items():
@@ -152,12 +161,12 @@ async def _write(uow: Uow, actor: Actor, transcripts: Sequence[Transcript]) -> N
     if not transcripts:
         return
     runs = [transcript.run for transcript in transcripts]
-    announce(uow, actor.organisation_id, runs)
-    uow.db.add_all(runs)
-    await uow.db.flush()
-    uow.db.add_all(transcript.account for transcript in transcripts)
-    steps = [row for transcript in transcripts for row in transcript.added]
-    await uow.db.execute(insert(Step).execution_options(render_nulls=True), steps)
+    announce(uow, actor.organisation_id, runs, can_wait=len(runs) > _RUNS_REVIEWED_AT_ONCE)
+    new = [transcript for transcript in transcripts if transcript.run not in uow.db]
+    await uow.insert_all(Run, [vars(each.run) | {"agent_id": each.run.agent.id} for each in new])
+    accounts = [transcript.account for transcript in transcripts]
+    await uow.insert_all(RunAccount, [vars(account) for account in accounts if account not in uow.db])
+    await uow.insert_all(Step, [row for transcript in transcripts for row in transcript.added])
     if recounted := [row for transcript in transcripts for row in transcript.recounted]:
         await uow.db.execute(update(Step), recounted)
     for transcript in transcripts:

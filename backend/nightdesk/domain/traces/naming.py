@@ -1,12 +1,13 @@
 """Which agent a trace belongs to."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import delete, exists, select
 
-from nightdesk.domain.access.rights import Actor, lock_workspace
-from nightdesk.domain.agents.acting import require_active
+from nightdesk.domain.access.rights import Actor
+from nightdesk.domain.agents.acting import named_or_new, require_active
 from nightdesk.domain.agents.models import Agent
-from nightdesk.domain.agents.naming import named
-from nightdesk.domain.agents.roster import add_agent
+from nightdesk.domain.agents.naming import agents_named
 from nightdesk.domain.desk import Subject, Uow
 from nightdesk.infra.tables import Table
 
@@ -18,15 +19,20 @@ class Agents:
         self._uow, self._own_id, self._workspace_id = uow, actor.agent_id, workspace_id
         self._known: dict[str, Agent] = {}
 
+    async def look_up(self, names: Iterable[str | None]) -> None:
+        """Spares `called` a query for each of these."""
+        if not self._own_id:
+            self._known |= await agents_named(self._uow, self._workspace_id, set(filter(None, names)))
+
     async def called(self, name: str) -> Agent:
         """The token's agent, whatever the name; else the named one, which is created on first sight."""
+        name = self._own_id or name
         if name not in self._known:
-            meant = Agent.id == self._own_id if self._own_id else named(name)
-            query = select(Agent).where(Agent.workspace_id == self._workspace_id, meant)
-            if (agent := await self._uow.db.scalar(query)) is None:
-                await lock_workspace(self._uow, self._workspace_id)
-                agent = await self._uow.db.scalar(query)
-            self._known[name] = agent or await add_agent(self._uow, self._workspace_id, name, "agent")
+            self._known[name] = await (
+                self._uow.db.get_one(Agent, name)
+                if self._own_id
+                else named_or_new(self._uow, self._workspace_id, name)
+            )
         return require_active(self._known[name])
 
 

@@ -4,19 +4,26 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from pydantic import TypeAdapter
-from sqlalchemy import delete, func, or_, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.runs.models import IS_RUNNING, Run, RunStatus, Step
 from nightdesk.domain.traces.conventions import Span
 from nightdesk.domain.traces.models import HeldSpan
-from nightdesk.infra.tables import among
+from nightdesk.infra.tables import one_of
 
 QUIET = timedelta(minutes=10)
 HELD_FOR = timedelta(hours=24)
 
 _SPAN = TypeAdapter(Span)
+_RELEASE = (
+    delete(HeldSpan)
+    .where(HeldSpan.workspace_id == bindparam("workspace"), one_of(HeldSpan.trace_id, "traces"))
+    # Unknown, and so not false, where either side names no agent.
+    .where((HeldSpan.sender_id == bindparam("sender")).is_not(False))
+    .returning(HeldSpan.content)
+)
 
 
 async def hold(uow: Uow, workspace_id: str, sender_id: str | None, spans: Sequence[Span]) -> None:
@@ -32,13 +39,8 @@ async def hold(uow: Uow, workspace_id: str, sender_id: str | None, spans: Sequen
 async def release(
     uow: Uow, workspace_id: str, sender_id: str | None, trace_ids: Collection[str]
 ) -> list[Span]:
-    held = delete(HeldSpan).where(HeldSpan.workspace_id == workspace_id, among(HeldSpan.trace_id, trace_ids))
-    if sender_id:
-        held = held.where(or_(HeldSpan.sender_id == sender_id, HeldSpan.sender_id.is_(None)))
-    contents = await uow.db.scalars(
-        held.returning(HeldSpan.content).execution_options(synchronize_session=False)
-    )
-    return [_SPAN.validate_json(content) for content in contents]
+    rows = await uow.rows(_RELEASE, workspace=workspace_id, traces=list(trace_ids), sender=sender_id)
+    return [_SPAN.validate_json(content) for (content,) in rows]
 
 
 async def drop_held_spans(uow: Uow) -> None:

@@ -1,6 +1,6 @@
 """The file store: bytes under keys such as `wsp_…/reports/sentinel/….md`, in a folder or a bucket."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from datetime import datetime
 from typing import Protocol
 
@@ -14,6 +14,9 @@ class StoreUnavailable(OSError):
 class FileStore(Protocol):
     async def put(self, key: str, content: bytes | AsyncIterator[bytes]) -> None:
         """All or nothing. Once this returns, the whole file survives a power cut."""
+
+    async def put_all(self, contents: Mapping[str, bytes]) -> None:
+        """`put` for many small files, by key."""
 
     def stream(self, key: str, start: int = 0) -> AsyncGenerator[bytes]:
         """Raises `FileNotFoundError` where there is no such key."""

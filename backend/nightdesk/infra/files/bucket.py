@@ -1,4 +1,5 @@
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -61,6 +62,9 @@ class BucketStore:
     async def put(self, key: str, content: bytes | AsyncIterator[bytes]) -> None:
         with _reaching():
             await self._store.put_async(key, content, chunk_size=_PART_BYTES, max_concurrency=2)
+
+    async def put_all(self, contents: Mapping[str, bytes]) -> None:
+        await asyncio.gather(*(self.put(key, content) for key, content in contents.items()))
 
     async def stream(self, key: str, start: int = 0) -> AsyncGenerator[bytes]:
         with _reaching():

@@ -1,7 +1,7 @@
 import asyncio
 import os
 import shutil
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import islice
@@ -18,13 +18,17 @@ class FolderStore:
         self._root = root
 
     async def put(self, key: str, content: bytes | AsyncIterator[bytes]) -> None:
-        path = self._path(key)
         if isinstance(content, bytes):
-            return await asyncio.to_thread(_write, path, content)
+            return await self.put_all({key: content})
+        path = self._path(key)
         with _draft_of(path) as draft:
             async for chunk in content:
                 await asyncio.to_thread(draft.write, chunk)
             await asyncio.to_thread(_publish, draft, path)
+        await asyncio.to_thread(sync_folder, path.parent)
+
+    async def put_all(self, contents: Mapping[str, bytes]) -> None:
+        await asyncio.to_thread(_write, {self._path(key): content for key, content in contents.items()})
 
     async def stream(self, key: str, start: int = 0) -> AsyncGenerator[bytes]:
         with await asyncio.to_thread(self._path(key).open, "rb") as file:
@@ -57,10 +61,13 @@ class FolderStore:
         return self._root / key
 
 
-def _write(path: Path, content: bytes) -> None:
-    with _draft_of(path) as draft:
-        draft.write(content)
-        _publish(draft, path)
+def _write(contents: Mapping[Path, bytes]) -> None:
+    for path, content in contents.items():
+        with _draft_of(path) as draft:
+            draft.write(content)
+            _publish(draft, path)
+    for folder in {path.parent for path in contents}:
+        sync_folder(folder)
 
 
 @contextmanager
@@ -79,7 +86,6 @@ def _publish(draft: BinaryIO, path: Path) -> None:
     draft.flush()
     os.fsync(draft.fileno())
     Path(draft.name).replace(path)
-    sync_folder(path.parent)
 
 
 def _make_folder(folder: Path) -> None:

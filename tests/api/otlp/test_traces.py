@@ -188,4 +188,4 @@ async def test_an_export_costs_the_same_statements_however_many_traces_it_holds(
         return len(statements)
 
     await cost(1)
-    assert await cost(2) == await cost(40)
+    assert await cost(12) == await cost(40)

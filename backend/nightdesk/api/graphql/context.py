@@ -12,7 +12,7 @@ from strawberry.dataloader import DataLoader
 
 from nightdesk.api.http.site import Site
 from nightdesk.domain.access.authentication import Credentials, authenticate
-from nightdesk.domain.access.rights import Actor, Guarded, find_all
+from nightdesk.domain.access.rights import Actor, Guarded, find_snapshots
 from nightdesk.domain.desk import Desk, Uow
 from nightdesk.domain.refusals import Forbidden, LimitReached, Unauthenticated
 
@@ -123,7 +123,7 @@ _FINDERS: dict[type, Finder[Any]] = {}
 
 
 async def _find(model: type[Guarded], uow: Uow, actor: Actor, ids: Collection[str]) -> Sequence[Guarded]:
-    return await find_all(uow, actor, model, ids)
+    return await find_snapshots(uow, actor, model, ids)
 
 
 Info = strawberry.Info[Context, None]

@@ -106,7 +106,15 @@ def visible(actor: Actor, model: type[Guarded], workspace_id: str | None = None)
 
 
 async def find_all(uow: Uow, actor: Actor, model: type[Guarded], ids: Collection[str]) -> Sequence[Guarded]:
-    """For reading only."""
+    return (
+        await uow.db.scalars(_by_id(cast(type, model), _only_own(actor, model), False), _asking(actor, ids))
+    ).all()
+
+
+async def find_snapshots(
+    uow: Uow, actor: Actor, model: type[Guarded], ids: Collection[str]
+) -> Sequence[Guarded]:
+    """`find_all`, for reading only."""
     snapshots = _snapshots_by_id(cast(type, model), _only_own(actor, model))
     return await snapshots.read(uow, **_asking(actor, ids))
 

@@ -2,7 +2,8 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
-from sqlalchemy import func, update
+from sqlalchemy import bindparam, func, update
+from sqlalchemy.orm.attributes import set_committed_value
 
 from nightdesk.domain.access.rights import Actor, Right, fetch, find_all
 from nightdesk.domain.desk import Subject, Uow
@@ -10,6 +11,17 @@ from nightdesk.domain.inputs import ById, Id, Input, Text
 from nightdesk.domain.paging import MAX_PAGE_SIZE
 from nightdesk.domain.refusals import NotFound
 from nightdesk.domain.reports.models import Report
+from nightdesk.infra.tables import one_of
+
+_GRADED = {
+    Report.grade: bindparam("given"),
+    Report.grade_notes: func.nullif(func.coalesce(bindparam("said"), Report.grade_notes), ""),
+    Report.graded_by_id: bindparam("by"),
+    Report.graded_at: bindparam("now"),
+    Report.first_graded_at: func.coalesce(Report.first_graded_at, bindparam("now")),
+}
+# One statement, so that the tallies are locked once, and after the reports.
+_GRADE = update(Report).where(one_of(Report.id, "ids")).values(_GRADED).returning(Report.id, *_GRADED)
 
 
 def _on_the_scale(grade: int) -> int:
@@ -61,14 +73,15 @@ async def clear_grade(uow: Uow, actor: Actor, input: ById) -> Report:
 
 
 async def _grade(uow: Uow, actor: Actor, reports: Sequence[Report], input: _Grade) -> None:
-    # One statement, so that the tallies are locked once, and after the reports.
-    graded = update(Report).where(Report.id.in_([report.id for report in reports]))
-    graded = graded.values(
-        grade=input.grade,
-        graded_by_id=actor.user_id,
-        graded_at=uow.now,
-        first_graded_at=func.coalesce(Report.first_graded_at, uow.now),
-        **({} if input.notes is None else {"grade_notes": input.notes or None}),
-    )
-    await uow.db.execute(graded)
+    by_id = {report.id: report for report in reports}
+    values = {
+        "ids": list(by_id),
+        "given": input.grade,
+        "said": input.notes,
+        "by": actor.user_id,
+        "now": uow.now,
+    }
+    for row in await uow.rows(_GRADE, **values):
+        for name, value in row._asdict().items():
+            set_committed_value(by_id[row.id], name, value)
     uow.changed(Subject.REPORTS, *(report.workspace_id for report in reports))

@@ -84,9 +84,6 @@ class LeaseLost(Exception):
 
 async def work(desk: Desk, ping_url: str | None = None) -> None:
     """Runs until it is cancelled, through restarts of Redis and PostgreSQL."""
-    async with desk.write() as uow:
-        for kind, every in PERIODS.items():
-            await jobs.repeat(uow.db, kind, every)
     loops = [_sweep(desk), _take_jobs(desk), *([keep_pinging(desk, ping_url)] if ping_url else [])]
     tasks = [asyncio.create_task(loop) for loop in loops]
     try:
@@ -130,8 +127,14 @@ async def _keep_lease(desk: Desk, job: jobs.Job) -> None:
 
 async def _sweep(desk: Desk) -> None:
     """Hands ARQ what is due: retries, periodic work, and whatever Redis lost."""
+    is_scheduled = False
     while True:
         with suppress(*database.OUTAGES):
+            if not is_scheduled:
+                async with desk.write() as uow:
+                    for kind, every in PERIODS.items():
+                        await jobs.repeat(uow.db, kind, every)
+                is_scheduled = True
             async with desk.read() as uow:
                 desk.jobs.outbox.add(await jobs.due(uow.db))
         await asyncio.sleep(_SWEEP_SECONDS)
@@ -164,6 +167,8 @@ async def _take_jobs(desk: Desk) -> None:
         except redis.OUTAGES as error:
             log.warning("The worker is waiting for Redis: %s", error)
         finally:
-            await stop(polling)
-            await stop(*worker.tasks.values())
+            try:
+                await stop(polling)
+            finally:
+                await stop(*worker.tasks.values())
         await asyncio.sleep(1)

@@ -1,5 +1,6 @@
 """Log lines as text or JSON. Each names the request or job that it came from."""
 
+import asyncio
 import json
 import logging
 from contextvars import ContextVar
@@ -17,6 +18,12 @@ def set_up_logs(format: str, level: str) -> None:
     # Libraries stay at warnings: below that they log URLs, which may be secrets.
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
     logging.getLogger("nightdesk").setLevel(level.upper())
+    logging.getLogger("arq.worker").addFilter(_is_no_cancellation)
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    """ARQ takes a job that a shutdown cuts short for a failure, but its row stays, and it is done again."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _fields(record: logging.LogRecord) -> dict[str, object]:

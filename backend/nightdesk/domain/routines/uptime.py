@@ -11,6 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 from nightdesk.domain.desk import Desk
 from nightdesk.domain.routines.models import Uptime
 from nightdesk.infra.database import OUTAGES
+from nightdesk.infra.tasks import stop
 
 _BEAT = timedelta(seconds=2)
 # A server that is only busy is late by less.
@@ -23,8 +24,7 @@ async def recording_uptime(desk: Desk) -> AsyncIterator[None]:
     try:
         yield
     finally:
-        beating.cancel()
-        await asyncio.wait([beating])
+        await stop(beating)
 
 
 async def _keep_beating(desk: Desk) -> None:

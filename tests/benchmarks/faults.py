@@ -8,9 +8,12 @@ from pathlib import Path
 from tests.faults.faults import DISTURBANCES, FULL_DISK, KILLS
 from tests.faults.rigs import one_machine, several_machines
 from tests.faults.trial import trial
+from tests.support import caller
 
 
 async def main(kills, writes, seed, several):
+    # Each wait is for hundreds of writes here, and the machine may be busy.
+    caller.PATIENCE_SECONDS = 300
     rounds = -(-kills // len(KILLS))
     others = (DISTURBANCES + ([] if several else FULL_DISK)) * -(-rounds // 5)
 

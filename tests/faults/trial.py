@@ -61,13 +61,12 @@ async def trial(rig, faults, *, seed, writes=0, tell=lambda *_: None):
                 for write, agent in agents.items()
             ]
             writers.append(tasks.create_task(load.keep_writing(admin, checking, 1)))
-            for fault in dice.sample(faults, len(faults)):
-                await progress(load, max(20, writes // len(faults) // 2))
+            for number, fault in enumerate(dice.sample(faults, len(faults)), 1):
+                await progress(load, max(20, writes * number // len(faults) - load.writes))
                 await asyncio.sleep(dice.random() / 4)
                 await fault(rig, load, dice)
                 tell(fault, load)
-            while load.writes < writes:
-                await progress(load)
+            await progress(load)
             load.stopping = True
             await until(lambda: all(writer.done() for writer in writers))
             await load.command(agents[by_command_line], "flush")

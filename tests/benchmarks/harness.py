@@ -21,6 +21,7 @@ class Connection:
     def __init__(self, port, token=None):
         self._http = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
         self._headers = {"content-type": "application/json"}
+        self.token = token
         if token:
             self._headers["authorization"] = f"Bearer {token}"
 

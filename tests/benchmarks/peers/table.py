@@ -30,7 +30,7 @@ def markdown(trials, figures, versions):
             theirs = "; ".join(f"{name} {_shown(figure, row.unit)}" for name, figure in peers.items())
             cells = [row.title, _shown(ours, row.unit), theirs, *judged(row, ours, peers.values())]
             lines.append(f"| {' | '.join(cells)} |")
-    lines += ["", f"{', '.join(versions)}. {machine()}", "", METHOD]
+    lines += ["", f"{', '.join(versions)}. {machine()}, Chromium {screens.browser_version()}.", "", METHOD]
     notes = [f"- **{trial.rows[0].title}.** {trial.note}" for trial in trials.values() if trial.note]
     if notes and len(versions) > 1:
         lines += ["", "Where the work is not like for like:", "", *notes]
@@ -55,8 +55,7 @@ def machine():
     return (
         f"{os.cpu_count()} cores of {named[1] if named else platform.machine()}, "
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.system()}; "
-        f"Python {platform.python_version()}, PostgreSQL {postgres.split()[2]}, "
-        f"Chromium {screens.browser_version()}."
+        f"Python {platform.python_version()}, PostgreSQL {postgres.split()[2]}"
     )
 
 

@@ -3,6 +3,7 @@
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import count
 
 from tests.benchmarks.peers import work
@@ -10,7 +11,7 @@ from tests.benchmarks.peers import work
 # Whichever comes first, so that a slow product does not hold up the run.
 WARM_UP, SAMPLE = {"rounds": 50, "seconds": 2}, {"rounds": 200, "seconds": 5}
 LOAD_SECONDS, IDLE_SECONDS, RESTARTS = 6, 10, 3
-NEW_RUNS = range(work.RUNS, work.RUNS + 1000)
+NEW_RUNS = range(work.RUNS, work.RUNS + 800)
 RUN_FIELDS, SEARCH_FIELDS, STEP_FIELDS = 17, 7, 12
 
 new_issues = count(work.ISSUES)
@@ -180,6 +181,7 @@ def _alone_or_at_once(product, ask, connections):
         return sum(threads.map(keep_asking, opened)) / (time.perf_counter() - start)
 
 
+@cache
 def _some_runs(product):
     """A run for each round, from all over the 30 days, as its number and what a search gave for it."""
     numbers = {work.trace_id(run): run for run in range(work.RUNS)}

@@ -73,8 +73,11 @@ class Paperclip:
             paperclip._peer.require_loopback()
             company = paperclip._client.rest("POST", "/api/companies", name="Bench")
             paperclip._company = f"/api/companies/{company['id']}"
-            for number in range(work.ISSUES):
-                paperclip.file(number, "done" if number < work.ISSUES - work.OPEN_ISSUES else "todo")
+            first_open = work.ISSUES - work.OPEN_ISSUES
+            for number in range(first_open):
+                paperclip._archive(paperclip.file(number, "done"))
+            for number in range(first_open, work.ISSUES):
+                paperclip.file(number)
             sql(f"postgresql://paperclip:paperclip@127.0.0.1:{DATABASE_PORT}/paperclip", "VACUUM ANALYZE")
         finally:
             paperclip.stop()
@@ -108,6 +111,10 @@ class Paperclip:
     def resolve(self, issue_id):
         issue = self._client.rest("PATCH", f"/api/issues/{issue_id}", status="done")
         return issue["title"], issue["status"] == "done"
+
+    def _archive(self, issue_id):
+        """Its Inbox keeps issues that are done, where Nightdesk's drops them."""
+        self._client.post(f"/api/issues/{issue_id}/inbox-archive", "{}")
 
     def newest_issues(self, connection):
         # It shares identical requests in flight. This bound tells them apart, and keeps every issue.

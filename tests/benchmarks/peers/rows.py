@@ -60,7 +60,7 @@ TRIALS = {
             Row(f"Newest 50 issues among {work.ISSUES:,}", "ms", 4),
             Row("The same at 8 connections", "a second", 4),
         ],
-        "Paperclip's issues have more fields, and its REST API sends them all; Nightdesk is asked for all 20 "
+        "Paperclip's REST API sends 71 fields an issue, many of them empty. Nightdesk is asked for all 20 "
         "of its own. No two of Paperclip's requests are the same, since it shares those that are.",
     ),
     "badge": Trial(
@@ -75,6 +75,9 @@ TRIALS = {
         screens.cold_load,
         [Row("Cold load of the Inbox", "ms", 5), Row("Its script, gzipped", "script", MOST_SCRIPT_KB)],
         "Phoenix has no inbox, so its list of spans stands in.",
+    ),
+    "arrival": Trial(
+        PAPERCLIP, screens.arrival, [Row("From an agent's call to its row in a browser", "ms", 10)]
     ),
     "grade": Trial(
         PHOENIX,
@@ -94,9 +97,6 @@ TRIALS = {
         PAPERCLIP,
         partial(measures.file_and_resolve, way="file", timed="resolving"),
         [Row("Resolve an issue", "ms", 4)],
-    ),
-    "arrival": Trial(
-        PAPERCLIP, screens.arrival, [Row("From an agent's call to its row in a browser", "ms", 10)]
     ),
     "otlp": Trial(
         PHOENIX,

@@ -14,7 +14,9 @@ from playwright.sync_api import sync_playwright
 from tests.benchmarks.peers import work
 from tests.benchmarks.peers.measures import new_issues
 
-COLD_LOADS, ARRIVALS, PATIENCE_MS = 3, 9, 180_000
+COLD_LOADS, ARRIVALS, PATIENCE_SECONDS = 3, 5, 180
+# Long enough for a page to come to rest, and for the lists that Paperclip keeps for 2 seconds to expire.
+REST_SECONDS = 4
 # A peer's page may name other hosts, for fonts and the like.
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Sets `seen` to the time at which the first frame with such a row was painted.
@@ -54,8 +56,7 @@ def arrival(product):
     times = []
     with _chromium() as browser, _inbox(browser, product) as page:
         for _ in range(1 + ARRIVALS):
-            # Each call meets a page that has come to rest.
-            time.sleep(1.5)
+            time.sleep(REST_SECONDS)
             number = next(new_issues)
             page.evaluate(WATCH, [product.inbox_row, work.issue(number)[0]])
             start = time.time() * 1000
@@ -94,7 +95,7 @@ def _inbox(browser, product):
 
 def _seen(page):
     # Not `wait_for_function`, whose `eval` a page's content security policy may refuse.
-    deadline = time.monotonic() + PATIENCE_MS / 1000
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while not (seen := page.evaluate("window.seen")):
         assert time.monotonic() < deadline, f"No such row appeared at {page.url}"
         time.sleep(0.25)

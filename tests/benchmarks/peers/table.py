@@ -12,11 +12,13 @@ from nightdesk.infra.embedded.programs import find_program, silent
 from tests.benchmarks.peers import measures, screens, work
 
 METHOD = (
-    f"Each product ran alone, on loopback, with one client. Times are medians of {measures.SAMPLE['rounds']} "
-    f"calls or {measures.SAMPLE['seconds']} seconds of them, after a warm-up; of {screens.COLD_LOADS} cold "
-    f"loads, {screens.ARRIVALS} arrivals and {measures.RESTARTS} restarts. Of the {work.ISSUES:,} issues, "
-    f"{work.OPEN_ISSUES} are open. Nightdesk checks a token on every call, and the peers run with sign-in "
-    "off, as they do by default."
+    f"Each product ran alone, on loopback, with the same client, on freshly vacuumed tables. Times are "
+    f"medians, after a warm-up, of {measures.SAMPLE['rounds']} calls or {measures.SAMPLE['seconds']} seconds "
+    f"of them; of {screens.COLD_LOADS} cold loads, {screens.ARRIVALS} arrivals and {measures.RESTARTS} "
+    f"restarts. Of the {work.ISSUES:,} issues, {work.OPEN_ISSUES} are open and in the Inbox. Nightdesk "
+    "checks a token on every call, and the peers run with sign-in off, as they do by default. "
+    f"{work.DISTINCT_RUNS:,} runs are distinct, and the others repeat them under other ids and times. "
+    "Nightdesk takes them all by OTLP; Phoenix takes the distinct ones so, and its rows are copied in SQL."
 )
 
 

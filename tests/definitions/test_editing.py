@@ -136,3 +136,12 @@ def test_a_result_is_checked_wherever_in_a_tools_layout_its_folder_begins(folder
 )
 def test_bringing_an_idle_command_or_import_to_life_is_privileged(before, after):
     assert privilege_in("a.md", Kind.SKILL, Tool.CLAUDE_CODE, before, after)
+
+
+@pytest.mark.parametrize(
+    ("path", "privileged"), [("scout.md", False), ("scout/SKILL.md", False), ("admin.md", True)]
+)
+def test_an_item_cannot_be_renamed_by_dropping_its_name_and_then_giving_another(path, privileged):
+    nameless = AGENT.replace("name: scout\n", "")
+    for before, after in (AGENT, nameless), (nameless, AGENT):
+        assert bool(privilege_in(path, Kind.AGENT, Tool.CLAUDE_CODE, before, after)) is privileged

@@ -86,6 +86,44 @@ async def test_undo_leaves_later_work_alone_and_checkpoints_unwind_in_order(stud
     assert (studio.root / PATH).read_text() == TEXT
 
 
+HOOK = '{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}}\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("PreToolUse(Bash)", "Bash", "Edit"),
+        ("PreToolUse(Bash)", HOOK, "{}\n"),
+        ("PreToolUse(Bash)", "]}}", "]}"),
+        ("CLAUDE.md", "Be kind.\n", ""),
+        ("CLAUDE.md", "Be kind.", "@AGENTS.md"),
+    ],
+    ids=["renamed", "removed", "broken", "emptied", "now an alias"],
+)
+async def test_an_edit_that_took_its_own_item_away_can_be_undone(studio, cast, name, old, new):
+    files = {".claude/settings.json": HOOK, "CLAUDE.md": "Be kind.\n", "AGENTS.md": "Be brief.\n"}
+    await studio.save(files)
+    edit = await studio.approved(name, old, new)
+    assert await studio.apply(privileged=True) == ["WRITTEN"]
+
+    assert await cast.operator.do("editUndo", "edit { status }", id=edit) == {"status": "UNDOING"}
+    assert await studio.apply(privileged=True) == ["WRITTEN"]
+    assert {path: (studio.root / path).read_text() for path in files} == files
+
+
+async def test_an_undo_makes_no_definition_of_a_file_that_was_none(studio, cast, desk):
+    await studio.save({PATH: TEXT, ".mcp.json": "{}\n", "README.md": "{}\n"})
+    edit = await studio.approved("scout", "around", "twice")
+    await studio.apply()
+    studio.folder.loose = True
+    for path in ".mcp.json", "README.md":
+        async with desk.write() as uow:
+            forged = {"path": path, "after": "{}\n", "status": "UNDOING"}
+            await uow.db.execute(update(Edit).filter_by(id=edit).values(forged))
+        assert await studio.apply(privileged=True) == ["CONFLICT"]
+        assert (studio.root / path).read_text() == "{}\n"
+
+
 async def test_of_two_edits_from_one_version_only_the_first_is_written(studio):
     await studio.save({PATH: TEXT})
     await studio.approved("scout", "around", "twice")

@@ -68,7 +68,11 @@ class Applier:
 
     def _carry_out(self, order: Json) -> Handled:
         path, undo, before, after = order["path"], order["undo"], order["before"], order["after"]
-        items = self._definitions_at(self.folder.read(), path)
+        scanned = self.folder.read()
+        items = self._definitions_at(scanned, path)
+        if undo and not items and self._is_sent(scanned, path):
+            # The edit took the file's last definition away, or broke it.
+            items = self._definitions_at(self.folder.read({path: before}), path)
         root = self.folder.root.resolve()
         file = (root / path).resolve()
         if not items or not file.is_relative_to(root):
@@ -83,7 +87,9 @@ class Applier:
             result = apply_edit(data, before, after)
         crlf = b"\r" in data or b"\r" in result.data
         # A link and its file can have names of different kinds.
-        for item, name in product(() if self.privileged else items, {path, file.name}):
+        for item, name in product(
+            () if self.privileged else items, {path, file.relative_to(root).as_posix()}
+        ):
             gate = isinstance(item.facts, RuleFacts) and item.facts.gate
             if what := privilege_in(name, item.kind, item.tool, before, after, gate=gate, crlf=crlf):
                 return Handled(path, undo, "HELD", f"it changes {what}, which takes --apply-privileged")
@@ -94,6 +100,10 @@ class Applier:
         """Only what this process would itself send."""
         items = [item for item in scanned.items if item.path == path and item.status is not Status.UNCHECKED]
         return [item for item in items if self.folder.personal or not item.personal]
+
+    def _is_sent(self, scanned: Scan, path: str) -> bool:
+        files = [file.path for file in scanned.support_files if self.folder.personal or not file.personal]
+        return path in files or any(path in item.aliases for item in scanned.items)
 
 
 def _replace(file: Path, expected: bytes, data: bytes) -> None:

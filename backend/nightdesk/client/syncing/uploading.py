@@ -1,7 +1,7 @@
 """Uploads what the server does not already hold of a folder."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cache
@@ -40,8 +40,8 @@ class FolderSync:
     _held: set[str] | None = field(default=None, init=False)
     _searched: Searched = field(default_factory=dict, init=False, repr=False)
 
-    def read(self) -> Scan:
-        return scan(self.root, exclude=self.exclude, loose=self.loose, searched=self._searched)
+    def read(self, edits: Mapping[str, str] | None = None) -> Scan:
+        return scan(self.root, edits=edits, exclude=self.exclude, loose=self.loose, searched=self._searched)
 
     def send(self, scanned: Scan, *, force: bool = False) -> Synced:
         upload = upload_of(scanned, personal=self.personal)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import PurePosixPath
 
 from nightdesk.definitions.model import Kind, Tool
 from nightdesk.definitions.parsing.fields import ParseError
@@ -11,6 +12,7 @@ from nightdesk.definitions.parsing.toml_text import parse_toml
 from nightdesk.definitions.parsing.yaml_text import parse_yaml
 
 _MARKDOWN = ".md", ".mdc", ".cursorrules"
+_NAMED_BY_FOLDER = "SKILL.md", "WORKER.md"
 _PLAIN_FIELDS = {
     *("description", "when_to_use", "argument-hint", "display_name", "title", "color", "model"),
     *("default_model", "tags", "version", "author", "license", "globs", "alwaysApply", "applyTo", "paths"),
@@ -36,7 +38,7 @@ def privilege_in(
     if _expanded(before) != _expanded(after):
         return "a command or an import in a prompt"
     if path.lower().endswith(_MARKDOWN):
-        return _in_frontmatter(before, after, crlf)
+        return _in_frontmatter(path, before, after, crlf)
     if tool is Tool.CREWAI and path.endswith((".yaml", ".yml")):
         return _in_fields(parse_yaml, 2, before, after)
     if path.endswith(".toml"):
@@ -51,7 +53,7 @@ def _expanded(text: str) -> list[list[str]]:
     return [_EXPANDED.findall(text), _EXPANDED.findall(body), imports]
 
 
-def _in_frontmatter(before: str, after: str, crlf: bool) -> str | None:
+def _in_frontmatter(path: str, before: str, after: str, crlf: bool) -> str | None:
     old, new = parse_frontmatter(before), parse_frontmatter(after)
     if old.state is new.state and before[: old.body_start] == after[: new.body_start]:
         # Frontmatter that never closes has no body: any line may be a field to a lenient tool.
@@ -59,11 +61,17 @@ def _in_frontmatter(before: str, after: str, crlf: bool) -> str | None:
     if _is_doubtful(old, crlf) or _is_doubtful(new, crlf):
         return "frontmatter that is not valid"
     for key in dict.fromkeys([*old.fields, *new.fields]):
-        # Permissions and guardrails go by an item's name, so only giving it its first one is harmless.
-        is_plain = key in _PLAIN_FIELDS or (key == "name" and (key in old.fields) != (key in new.fields))
+        # Permissions and guardrails go by an item's name, so only stating that of its file is harmless.
+        names = {repr(front.fields.get(key, _name_by_path(path))) for front in (old, new)}
+        is_plain = key in _PLAIN_FIELDS or (key == "name" and len(names) == 1)
         if not is_plain and repr(old.fields.get(key, ...)) != repr(new.fields.get(key, ...)):
             return f"the field `{key[:80]}`"
     return None
+
+
+def _name_by_path(path: str) -> str:
+    file = PurePosixPath(path)
+    return file.parent.name if file.name in _NAMED_BY_FOLDER else file.name.partition(".")[0]
 
 
 def _is_doubtful(front: Frontmatter, crlf: bool) -> bool:

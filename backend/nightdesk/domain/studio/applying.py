@@ -14,10 +14,10 @@ from nightdesk.definitions.editing.lines import MAX_LINES
 from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.desk import Subject, Uow
 from nightdesk.domain.inputs import Id, Input, Text
-from nightdesk.domain.items.models import Folder, Item
+from nightdesk.domain.items.models import Folder
 from nightdesk.domain.refusals import NotFound
 from nightdesk.domain.studio.models import OPEN, WAITING, Applier, Edit, EditStatus
-from nightdesk.domain.studio.sources import Source, sources_of
+from nightdesk.domain.studio.sources import content_at
 
 Synced = TypeVar("Synced", Folder, Edit)
 
@@ -108,21 +108,20 @@ async def compare_open_edits(uow: Uow, folder_id: str) -> None:
     still_open = select(Edit).where(Edit.folder_id == folder_id, Edit.status.in_(OPEN)).order_by(Edit.id)
     if not (edits := (await uow.db.scalars(still_open.with_for_update(key_share=True))).all()):
         return
-    edited = select(Item).where(Item.id.in_({edit.item_id for edit in edits}))
-    items = {item.id: item for item in await uow.db.scalars(edited)}
-    sources = await sources_of(uow, items.values())
     applying = await appliers_of(uow, [folder_id])
     for edit in edits:
         # A folder that applies edits sees the disk itself, which may be ahead of this sync.
         if not (applying and edit.status in WAITING and edit.reason is None):
-            compare_with_file(uow, edit, items[edit.item_id], sources.get(edit.item_id))
+            await compare_with_file(uow, edit)
 
 
-def compare_with_file(uow: Uow, edit: Edit, item: Item, source: Source | None) -> None:
+async def compare_with_file(uow: Uow, edit: Edit) -> None:
+    """By its path, and not by its item, which the edit itself may have renamed, removed or broken."""
     undo = edit.status is EditStatus.UNDOING
     present, wanted = (edit.after, edit.before) if undo else (edit.before, edit.after)
-    content = source.content if source and item.path == edit.path else None
-    if content == present:
+    content = await content_at(uow, edit.folder_id, edit.path)
+    # Where the edit left a file that is no longer sent, only the folder can tell.
+    if content == present or (content is None and undo):
         return
     if content == wanted:
         _written(uow, edit, undo=undo)

@@ -9,7 +9,6 @@ from nightdesk.domain.items.models import Item
 from nightdesk.domain.refusals import Conflict
 from nightdesk.domain.studio.applying import compare_with_file
 from nightdesk.domain.studio.models import WAITING, Edit, EditStatus
-from nightdesk.domain.studio.sources import source_of
 
 
 async def approve_edit(uow: Uow, actor: Actor, input: ById) -> Edit:
@@ -53,7 +52,7 @@ async def _send_to_folder(uow: Uow, edit: Edit, status: EditStatus) -> Edit:
     item = await uow.db.get_one(Item, edit.item_id)
     # Where the folder has written since it last synced, our copy is behind, and only the folder can tell.
     if not await _written_since_sync(uow, item):
-        compare_with_file(uow, edit, item, await source_of(uow, item))
+        await compare_with_file(uow, edit)
     return edit
 
 

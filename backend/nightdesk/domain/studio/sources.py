@@ -44,5 +44,13 @@ async def sources_of(uow: Uow, items: Collection[Item]) -> dict[str, Source]:
     return {item_id: Source(text) for item_id, text in texts.items()}
 
 
+async def content_at(uow: Uow, folder_id: str, path: str) -> str | None:
+    """A file as last synced, whichever items it now holds. None where no sync sent it."""
+    whole = select(Item).filter_by(folder_id=folder_id, path=path, part=None, removed_at=None)
+    if item := await uow.db.scalar(whole.limit(1)):
+        return source.content if (source := await source_of(uow, item)) else None
+    return await uow.db.scalar(select(SupportFile.content).filter_by(folder_id=folder_id, path=path))
+
+
 async def source_of(uow: Uow, item: Item) -> Source | None:
     return (await sources_of(uow, [item])).get(item.id)

@@ -76,6 +76,21 @@ async def test_missed_nights_run_once_for_what_changed(judge, provider, cast, th
     assert await next_check(cast) > datetime.now(UTC)
 
 
+async def test_when_its_model_is_removed_no_file_goes_to_another_until_someone_asks(
+    judge, provider, cast, three_nights_pass
+):
+    await judge.add_model("OPENAI")
+    local = await judge.prepare(agents(1))
+    await judge.settle(modelId=local)
+    await judge.check()
+    await cast.owner.do("modelRemove", id=local)
+
+    check = await three_nights_pass()
+    assert (check["ending"], len(provider.calls), await next_check(cast)) == ("NO_MODEL", 1, None)
+    await judge.check()
+    assert (await three_nights_pass())["status"] == "DONE"
+
+
 async def test_over_the_cap_or_with_no_price_it_does_not_run_and_says_why(
     judge, provider, cast, three_nights_pass
 ):

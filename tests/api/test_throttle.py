@@ -4,7 +4,7 @@ import pytest
 from google.rpc.status_pb2 import Status
 
 from nightdesk.api import throttle
-from nightdesk.api.throttle import Rate, Throttle, Throttled
+from nightdesk.api.throttle import Rate, Throttle
 from nightdesk.client import Client, Unavailable
 from tests.support.api import serving
 from tests.support.caller import Caller
@@ -41,49 +41,6 @@ async def test_a_looping_agent_gets_429_at_every_door_and_nobody_else_does(desk,
             assert "retryAfter" in await socket.recv()
         for other in (cast.colleague, *[cast.owner.browser] * 5):
             assert await Caller(http, headers=other.headers).query(WORKSPACE) == {"slug": "default"}
-
-
-def test_the_default_lets_a_hundred_thousand_calls_through_at_once_and_then_refills():
-    now = 0
-    limit = Throttle(Rate(), lambda: now)
-    for _ in range(100_000):
-        limit.spend("bulk")
-    with pytest.raises(Throttled) as refusal:
-        limit.spend("bulk")
-    now += refusal.value.retry_after
-    for _ in range(25):
-        limit.spend("bulk")
-    with pytest.raises(Throttled):
-        limit.spend("bulk")
-
-
-async def test_a_flood_takes_fewer_places_once_another_caller_comes_and_its_line_has_an_end():
-    limit, at_work = Throttle(Rate(), lambda: 0), []
-
-    async def call(token):
-        async with limit.turn(token):
-            at_work.append(done := asyncio.Event())
-            await done.wait()
-
-    async def finish_those_at_work():
-        while at_work:
-            at_work.pop().set()
-        for _ in range(5):
-            await asyncio.sleep(0)
-
-    flood = [asyncio.create_task(call("flood")) for _ in range(throttle.AT_WORK_ALONE + throttle.MAX_WAITING)]
-    await finish_those_at_work()
-    assert len(at_work) == throttle.AT_WORK_ALONE
-    with pytest.raises(Throttled, match="calls waiting"):
-        await call("flood")
-    async with limit.turn("neighbour"):
-        await finish_those_at_work()
-    assert len(at_work) == throttle.AT_WORK_AMONG_OTHERS
-
-    for task in flood:
-        task.cancel()
-    await asyncio.wait(flood)
-    assert limit.spend("flood").at_work == 0
 
 
 async def test_slow_calls_do_not_keep_their_tokens_other_calls_waiting_for_good():

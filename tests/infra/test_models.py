@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import time
 import traceback
 
 import pytest
@@ -39,6 +40,25 @@ async def test_a_call_carries_its_key_prompt_and_schema_and_returns_text_and_tok
     [call] = provider.calls
     assert (call.key, call.instructions, call.prompt) == (KEY, "Be brief.", "Say a word.")
     assert call.schema["required"] == ["word"]
+
+
+@every_format
+async def test_a_reply_that_trickles_in_for_ever_is_timed_out(provider, kind, monkeypatch):
+    def blanks(_):
+        while True:
+            yield Raw(" ", "application/json")
+            time.sleep(0.05)
+
+    monkeypatch.setattr("nightdesk.infra.models.line.ANSWER_SECONDS", 0.3)
+    provider.script = blanks
+    assert (await error_of(endpoint(provider, kind))).fault is ModelFault.TIMED_OUT
+
+
+@every_format
+async def test_a_reply_is_read_only_up_to_its_limit(provider, kind, monkeypatch):
+    monkeypatch.setattr("nightdesk.infra.models.clients.MAX_REPLY_BYTES", 1000)
+    provider.script = lambda _: Answer("word " * 200)
+    assert ((await error_of(endpoint(provider, kind))).fault, len(provider.calls)) == (ModelFault.CUT_OFF, 1)
 
 
 async def test_a_model_without_structured_output_is_given_the_schema_in_words(provider):

@@ -46,6 +46,8 @@ class Input(BaseModel):
 def _refusal(details: ErrorDetails) -> Refusal:
     field = ".".join(str(part)[:80] for part in details["loc"]) or None
     rule = {"missing": "is required", "extra_forbidden": "is not a known field"}.get(details["type"])
+    if details["type"] == "too_long":
+        rule = "must have at most {max_length} entries, and has {actual_length}".format(**details["ctx"])
     rule = rule or details["msg"].removeprefix("Value error, ").replace("Input should", "must")
     return Invalid(f"{field} {rule}" if field else rule, field=field)
 

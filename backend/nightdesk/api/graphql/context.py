@@ -22,6 +22,7 @@ P = ParamSpec("P")
 Finder = Callable[[Uow, Actor, Collection[str]], Awaitable[Sequence[T]]]
 
 MAX_CONTENT_BYTES = 64 * 1024 * 1024
+TOO_MUCH_CONTENT = f"one answer may hold at most {MAX_CONTENT_BYTES} bytes of content; ask for less"
 
 
 @dataclass
@@ -113,9 +114,7 @@ class Context:
     def spend_content(self, size: int) -> None:
         self._content_bytes += size
         if self._content_bytes > MAX_CONTENT_BYTES:
-            raise LimitReached(
-                f"one answer may hold at most {MAX_CONTENT_BYTES} bytes of content; ask for less"
-            )
+            raise LimitReached(TOO_MUCH_CONTENT)
 
 
 # One a model, because loaders are told apart by their finder.

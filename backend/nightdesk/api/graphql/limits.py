@@ -22,10 +22,13 @@ from graphql import (
 
 from nightdesk.domain.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 
+MAX_CHARACTERS = 2**20
 MAX_TOKENS = 5000
 MAX_DEPTH = 12
 MAX_ALIASES = 50
 MAX_COST = 100_000
+# The longest that any input takes. GraphQL converts every entry before an input's own limit is looked at.
+MAX_LIST = 40_000
 # What a list with no `first` is taken to hold.
 _USUAL_LIST_LENGTH = 10
 
@@ -65,6 +68,21 @@ def check_size(schema: GraphQLSchema, document: DocumentNode) -> list[GraphQLErr
         ]
         if found > limit
     ]
+
+
+def characters_in(answer: object) -> int:
+    """Aliases and nesting repeat a stored text for nothing, until the answer is written out."""
+    if type(answer) is dict:
+        return sum(map(characters_in, answer.values()))
+    if type(answer) is list:
+        return sum(map(characters_in, answer))
+    return len(answer) if type(answer) is str else 0
+
+
+def longest_list(value: object) -> int:
+    if type(value) is dict:
+        return max(map(longest_list, value.values()), default=0)
+    return max([len(value), *map(longest_list, value)]) if type(value) is list else 0
 
 
 class _Measure:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from graphql import DocumentNode, GraphQLError, GraphQLSchema, parse, validate
+from graphql import DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema, parse, validate
 from strawberry.extensions import SchemaExtension
 
 from nightdesk.api.faults import mask
-from nightdesk.api.graphql.limits import MAX_TOKENS, check_size
+from nightdesk.api.graphql.context import MAX_CONTENT_BYTES, TOO_MUCH_CONTENT
+from nightdesk.api.graphql.limits import MAX_CHARACTERS, MAX_TOKENS, characters_in, check_size
 from nightdesk.api.throttle import Throttled
 from nightdesk.domain.refusals import Refusal
 
@@ -44,6 +45,9 @@ class Pipeline(SchemaExtension):
 
     def on_parse(self) -> Iterator[None]:
         execution, query = self.execution_context, self.execution_context.query or ""
+        if len(query) > MAX_CHARACTERS:
+            message = f"a query may be at most {MAX_CHARACTERS} characters; send its data as variables"
+            raise GraphQLError(message, extensions={"code": "LIMIT_REACHED"})
         prepare = _prepare_cached if len(query) <= _LONGEST_CACHED else _prepare
         try:
             execution.graphql_document, self._errors = prepare(execution.schema._schema, query)
@@ -56,6 +60,13 @@ class Pipeline(SchemaExtension):
     def on_validate(self) -> Iterator[None]:
         self.execution_context.pre_execution_errors = list(self._errors) or self._throttled()
         yield
+
+    def on_execute(self) -> Iterator[None]:
+        yield
+        result = self.execution_context.result
+        if isinstance(result, ExecutionResult) and characters_in(result.data) > MAX_CONTENT_BYTES:
+            result.data = None
+            result.errors = [GraphQLError(TOO_MUCH_CONTENT, extensions={"code": "LIMIT_REACHED"})]
 
     def _throttled(self) -> list[GraphQLError]:
         """On a socket, where one request carries any number of operations."""

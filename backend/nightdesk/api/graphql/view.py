@@ -1,6 +1,7 @@
 """`/graphql` over HTTP, server-sent events and WebSockets."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from cross_web import HTTPException
@@ -13,11 +14,12 @@ from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_PROTOCOL
 
 from nightdesk.api.graphql.context import Context
+from nightdesk.api.graphql.limits import MAX_LIST, longest_list
 from nightdesk.api.graphql.schema import schema
-from nightdesk.api.http.bodies import limited
+from nightdesk.api.http.bodies import limited, limited_json
 from nightdesk.api.http.site import bearer, credentials_of, site_of
 from nightdesk.domain.access.authentication import Credentials
-from nightdesk.domain.refusals import Invalid, Unauthenticated
+from nightdesk.domain.refusals import Invalid, LimitReached, Unauthenticated
 
 # Enough to sign in.
 _MAX_ANONYMOUS_BODY_BYTES = 16 * 1024
@@ -34,7 +36,7 @@ class GraphQLEndpoint(GraphQL[Context, None]):
         context = request.state.context = Context(site_of(request), request, None, credentials_of(request))
         # The caller is known before a large body is read. A bad token is a 401; a stale cookie may sign in.
         if await (context.actor() if context.credentials.token is not None else context.actor_if_any()):
-            receive = limited(request, receive)
+            receive = limited_json(request, receive)
         else:
             receive = limited(
                 request, receive, _MAX_ANONYMOUS_BODY_BYTES, Unauthenticated("sign in, or send a token")
@@ -70,9 +72,16 @@ class GraphQLEndpoint(GraphQL[Context, None]):
     async def render_graphql_ide(self, request: Request) -> Response:
         return RedirectResponse("/explorer", 303)
 
+    def parse_json(self, data: str | bytes) -> Any:
+        message = super().parse_json(data)
+        with suppress(RecursionError):  # It is refused for that in its turn.
+            if len(data) > 2 * MAX_LIST and (length := longest_list(message)) > MAX_LIST:
+                raise LimitReached(f"a list may have at most {MAX_LIST} entries, and one has {length}")
+        return message
+
     def decode_json(self, data: str | bytes) -> Any:
         try:
-            message = json.loads(data)
+            message = json.loads(data if isinstance(data, str) else data.decode("utf-8-sig", "surrogatepass"))
         except (RecursionError, ValueError):
             message = None
         if not isinstance(message, dict):

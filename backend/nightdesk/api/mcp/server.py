@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from nightdesk.api.faults import mask
-from nightdesk.api.http.bodies import MAX_BODY_BYTES, limited, parse
+from nightdesk.api.http.bodies import MAX_BODY_BYTES, limited_json, parse
 from nightdesk.api.http.site import credentials_of, site_of
 from nightdesk.api.mcp import chat, feedback, files, issues, reports
 from nightdesk.domain.access.authentication import Credentials, authenticate
@@ -48,7 +48,7 @@ class McpEndpoint:
         request.state.actor = await authenticate(
             site_of(request).desk, Credentials(credentials_of(request).token)
         )
-        await self.sessions.handle_request(scope, limited(request, receive), send)
+        await self.sessions.handle_request(scope, limited_json(request, receive), send)
 
 
 async def _list_tools(*_: object) -> ListToolsResult:

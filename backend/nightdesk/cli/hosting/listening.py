@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import uvicorn
 from starlette.types import ASGIApp
 
+from nightdesk.cli.hosting.heads import BoundedHeads
 from nightdesk.infra.errors import StartError
 from nightdesk.settings import Settings
 
@@ -56,6 +57,7 @@ async def serve_http(app: ASGIApp, listener: socket.socket, on_ready: Callable[[
     config = uvicorn.Config(
         app,
         lifespan="on",
+        http=BoundedHeads,
         log_config=None,
         # Sign-in and invitation links travel in paths.
         access_log=False,

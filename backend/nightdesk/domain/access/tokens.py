@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, or_, select, update
+from sqlalchemy import ColumnElement, and_, func, or_, select, update
 
 from nightdesk.domain.access.models import Token, TokenKind, Workspace
 from nightdesk.domain.access.rights import Actor, Right, fetch
 from nightdesk.domain.desk import Subject, Uow
 from nightdesk.domain.inputs import ById, Id, Input, Name
-from nightdesk.domain.refusals import Invalid, NotFound
+from nightdesk.domain.refusals import Invalid, LimitReached, NotFound
 from nightdesk.infra.ids import new_id
 from nightdesk.infra.secrets import digest, new_secret
+
+MAX_TOKENS = 100
 
 
 class NewToken(NamedTuple):
@@ -46,18 +48,26 @@ def issue_token(uow: Uow, kind: TokenKind, name: str, organisation_id: str, **ow
     return NewToken(token, secret)
 
 
+async def require_room_for_token(uow: Uow, **owner: str | None) -> None:
+    live = select(func.count(Token.id)).filter_by(revoked_at=None, **owner)
+    if (await uow.db.scalar(live) or 0) >= MAX_TOKENS:
+        raise LimitReached(f"there are already {MAX_TOKENS} such tokens; revoke some first")
+
+
 async def create_token(uow: Uow, actor: Actor, input: TokenCreateInput) -> NewToken:
     """Makes an API token, a workspace key or a sync key."""
     user_id = actor.require_member()
     if input.kind is TokenKind.API:
         if input.workspace_id:
             raise Invalid("an API token cannot be limited to one workspace", field="workspace_id")
+        await require_room_for_token(uow, organisation_id=actor.organisation_id, user_id=user_id)
         return issue_token(uow, input.kind, input.name, actor.organisation_id, user_id=user_id)
     if input.kind not in (TokenKind.WORKSPACE, TokenKind.SYNC):
         raise Invalid("kind must be API, WORKSPACE or SYNC", field="kind")
     if input.workspace_id is None:
         raise Invalid("a key needs its workspace", field="workspace_id")
     workspace = await fetch(uow, actor, Workspace, input.workspace_id, Right.ADMINISTER)
+    await require_room_for_token(uow, workspace_id=workspace.id, agent_id=None)
     return issue_token(uow, input.kind, input.name, actor.organisation_id, workspace_id=workspace.id)
 
 

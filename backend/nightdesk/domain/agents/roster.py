@@ -9,7 +9,13 @@ from sqlalchemy import func, select
 
 from nightdesk.domain.access.models import Token, TokenKind, Workspace
 from nightdesk.domain.access.rights import Actor, Right, fetch, lock_workspace, visible
-from nightdesk.domain.access.tokens import NewToken, issue_token, list_tokens, revoke_tokens
+from nightdesk.domain.access.tokens import (
+    NewToken,
+    issue_token,
+    list_tokens,
+    require_room_for_token,
+    revoke_tokens,
+)
 from nightdesk.domain.agents.models import Agent
 from nightdesk.domain.agents.naming import agent_named, handle_from, require_free
 from nightdesk.domain.desk import Subject, Uow
@@ -63,9 +69,7 @@ async def add_agent(uow: Uow, workspace_id: str, name: str, field: str = "name")
     """The caller holds the workspace's lock."""
     handle = handle_from(name, field)
     await require_free(uow, workspace_id, handle, field)
-    active = select(func.count()).where(Agent.workspace_id == workspace_id, Agent.retired_at.is_(None))
-    if (await uow.db.scalar(active) or 0) >= MAX_AGENTS:
-        raise LimitReached(f"this workspace already has {MAX_AGENTS} agents; retire some first")
+    await _require_room(uow, workspace_id)
     agent = Agent(
         id=new_id("agt"),
         created_at=uow.now,
@@ -117,6 +121,8 @@ async def retire_agent(uow: Uow, actor: Actor, input: ById) -> Agent:
 async def restore_agent(uow: Uow, actor: Actor, input: ById) -> Agent:
     """Lets a retired agent report again. Its old tokens stay revoked."""
     agent = await fetch(uow, actor, Agent, input.id, Right.OPERATE, lock=True)
+    if agent.retired_at:
+        await _require_room(uow, agent.workspace_id)
     agent.retired_at = None
     uow.changed(Subject.AGENTS, agent.workspace_id)
     return agent
@@ -127,6 +133,7 @@ async def create_agent_token(uow: Uow, actor: Actor, input: AgentTokenCreateInpu
     agent = await fetch(uow, actor, Agent, input.agent_id, Right.OPERATE, lock=True)
     if agent.retired_at:
         raise Conflict(f"{agent.name} is retired; restore it first")
+    await require_room_for_token(uow, kind=TokenKind.AGENT, agent_id=agent.id)
     return _issue(uow, actor, agent, input.name)
 
 
@@ -143,6 +150,12 @@ async def find_agent(uow: Uow, actor: Actor, workspace_id: str, name: str) -> Ag
 
 async def tokens_of_agents(uow: Uow, actor: Actor, agent_ids: Collection[str]) -> Sequence[Token]:
     return await list_tokens(uow, actor, Token.agent_id.in_(agent_ids))
+
+
+async def _require_room(uow: Uow, workspace_id: str) -> None:
+    active = select(func.count()).where(Agent.workspace_id == workspace_id, Agent.retired_at.is_(None))
+    if (await uow.db.scalar(active) or 0) >= MAX_AGENTS:
+        raise LimitReached(f"this workspace already has {MAX_AGENTS} agents; retire some first")
 
 
 def _issue(uow: Uow, actor: Actor, agent: Agent, name: str) -> NewToken:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Annotated, NamedTuple
 
+from pydantic import Field
 from sqlalchemy import func, select, true
 
 from nightdesk.domain.access.models import Workspace
@@ -19,6 +20,7 @@ MAX_DESTINATIONS = 20
 SHOWN_DELIVERIES = 20
 
 Url = Annotated[str, Text(4000, redacted=False)]
+Triggers = Annotated[list[AlertTrigger], Field(max_length=20)]
 
 
 class SavedDestination(NamedTuple):
@@ -34,7 +36,7 @@ class AlertDestinationCreateInput(Input):
     """APPRISE by default."""
     name: Name | None = None
     """By default, the service's name."""
-    triggers: list[AlertTrigger] = list(AlertTrigger)
+    triggers: Triggers = list(AlertTrigger)
     """All by default."""
 
 
@@ -45,7 +47,7 @@ class AlertDestinationTestInput(Input):
 class AlertDestinationUpdateInput(AlertDestinationTestInput):
     url: Url | None = None
     name: Name | None = None
-    triggers: list[AlertTrigger] | None = None
+    triggers: Triggers | None = None
     """With none, it gets no alerts."""
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
+from pydantic import Field
 from sqlalchemy import select
 
 from nightdesk.definitions import Kind
@@ -34,7 +35,7 @@ RUN_CALIBRATION = "run_calibration"
 
 class CalibrationStartInput(Input):
     model_id: Id
-    kinds: list[Kind] | None = None
+    kinds: Annotated[list[Kind], Field(max_length=20)] | None = None
     """Only these kinds' pairs. Such a sample does not count as the model's calibration."""
 
 

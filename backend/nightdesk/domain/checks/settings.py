@@ -25,7 +25,7 @@ class JudgeSettingsUpdateInput(Input):
     """Empty for the organisation's default."""
     schedule: Annotated[str, Text(MAX_CHARACTERS, redacted=False)] | None = None
     """Words such as `weekdays at 07:30`, cron, or `off`."""
-    timezone: Annotated[str, Text(100, redacted=False)] | None = None
+    timezone: Annotated[str, Text(64, redacted=False)] | None = None
     """The zone of the schedule, such as `Europe/Paris`."""
     max_cost_usd: Dollars | None = None
     """The most that one scheduled check may cost."""

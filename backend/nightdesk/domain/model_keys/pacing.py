@@ -1,6 +1,7 @@
 """How many model calls, and how many jobs that make them, go on at a time."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from datetime import timedelta
 from typing import Any
@@ -8,23 +9,25 @@ from typing import Any
 from nightdesk.domain.desk import Desk, Uow
 
 HEAD_START_SECONDS = 2
-# Half of a worker's places, so that a night of checks holds up no report and no alert.
-MAX_LONG_JOBS = 4
-_long_jobs: set[object] = set()
+# For the judge, and again for the coach. That leaves two of a worker's places to reports and alerts.
+MAX_LONG_JOBS = 3
+_at_work: Counter[str] = Counter()
 
 
-def long_job(kind: str, work: Callable[[Desk, str], Awaitable[None]]) -> Callable[..., Awaitable[None]]:
+def long_job(
+    kind: str, work: Callable[[Desk, str], Awaitable[None]], whose: str = "judge"
+) -> Callable[..., Awaitable[None]]:
     """A job's handler. `work` opens its own transactions, so that none spans a model call."""
 
     async def handle(uow: Uow, id: str, organisation: str) -> None:
-        if len(_long_jobs) >= MAX_LONG_JOBS:
+        if _at_work[whose] >= MAX_LONG_JOBS:
             enqueue_long_job(uow, kind, organisation, id, timedelta(seconds=3))
             return
-        _long_jobs.add(place := object())
+        _at_work[whose] += 1
         try:
             await work(uow.desk, id)
         finally:
-            _long_jobs.discard(place)
+            _at_work[whose] -= 1
 
     return handle
 

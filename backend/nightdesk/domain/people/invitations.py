@@ -23,13 +23,14 @@ from nightdesk.domain.people.accounts import NewPassword, add_user
 from nightdesk.domain.people.models import Invitation
 from nightdesk.domain.people.organisations import admit
 from nightdesk.domain.people.sessions import start_session
-from nightdesk.domain.refusals import Conflict, Invalid, NotFound
+from nightdesk.domain.refusals import Conflict, Invalid, LimitReached, NotFound
 from nightdesk.domain.workspaces.lifecycle import MAX_WORKSPACES, lock_organisation
 from nightdesk.domain.workspaces.roster import enrol
 from nightdesk.infra.ids import new_id
 from nightdesk.infra.secrets import digest, hash_password, new_secret
 
 LIFETIME = timedelta(days=7)
+MAX_INVITATIONS = 500
 
 
 class NewInvitation(NamedTuple):
@@ -67,6 +68,8 @@ async def create_invitation(uow: Uow, actor: Actor, input: InvitationCreateInput
     user_id = actor.require_organisation_admin()
     for workspace_id in input.workspace_ids:
         await fetch(uow, actor, Workspace, workspace_id, Right.ADMINISTER)
+    if len(await list_invitations(uow, actor)) >= MAX_INVITATIONS:
+        raise LimitReached(f"there are already {MAX_INVITATIONS} open invitations; revoke some first")
     secret = new_secret("invite")
     invitation = Invitation(
         id=new_id("inv"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from nightdesk.domain.access.models import (
     Member,
@@ -20,10 +20,12 @@ from nightdesk.domain.agents.acting import DEFAULT_WORKSPACE
 from nightdesk.domain.desk import Subject, Uow
 from nightdesk.domain.inputs import Id, Input, Name
 from nightdesk.domain.people.models import Invitation
-from nightdesk.domain.refusals import Conflict
+from nightdesk.domain.refusals import Conflict, LimitReached
 from nightdesk.domain.workspaces.lifecycle import WorkspaceCreateInput, create_workspace, lock_organisation
 from nightdesk.domain.workspaces.roster import enrol, is_last_admin, lock_member, require_another_admin
 from nightdesk.infra.ids import new_id
+
+MAX_ORGANISATIONS = 100
 
 
 class OrganisationCreateInput(Input):
@@ -60,7 +62,10 @@ async def admit(uow: Uow, organisation_id: str, user_id: str, role: MemberRole) 
 
 async def create_organisation(uow: Uow, actor: Actor, input: OrganisationCreateInput) -> Organisation:
     """Makes a further organisation, with you as its admin and the workspace `default`. For admins."""
-    return await found_organisation(uow, actor.require_organisation_admin(), input.name)
+    user_id = actor.require_organisation_admin()
+    if (await uow.db.scalar(select(func.count()).where(Member.user_id == user_id)) or 0) >= MAX_ORGANISATIONS:
+        raise LimitReached(f"you already belong to {MAX_ORGANISATIONS} organisations")
+    return await found_organisation(uow, user_id, input.name)
 
 
 async def update_organisation(uow: Uow, actor: Actor, input: OrganisationUpdateInput) -> Organisation:

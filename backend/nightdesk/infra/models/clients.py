@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import AsyncIterator
 
 import httpx2
 from pydantic_ai.models import Model
@@ -10,7 +11,9 @@ from nightdesk.infra.courier.addresses import Undeliverable, check_address
 from nightdesk.infra.models.endpoints import Endpoint, ModelProvider
 from nightdesk.infra.models.faults import ModelError, ModelFault
 
-TIMEOUT = httpx2.Timeout(300, connect=10)
+ANSWER_SECONDS = 300
+TIMEOUT = httpx2.Timeout(ANSWER_SECONDS, connect=10)
+MAX_REPLY_BYTES = 16 * 2**20
 _NO_KEY = "none"
 
 # Else the library prints a banner and asks its makers for its newest version.
@@ -19,8 +22,38 @@ os.environ.update(PYDANTIC_AI_NO_BANNER="1", PYDANTIC_AI_NO_VERSION_CHECK="1")
 
 def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
     """It follows no redirect, so a key goes to its own host alone."""
-    hooks = {"request": [_refuse_link_local]} if endpoint.base_url else None
-    return httpx2.AsyncClient(timeout=TIMEOUT, event_hooks=hooks)
+    before = [_refuse_link_local] if endpoint.base_url else []
+    return httpx2.AsyncClient(
+        timeout=TIMEOUT, event_hooks={"request": before, "response": [_refuse_redirect, _bound]}
+    )
+
+
+async def _refuse_redirect(response: httpx2.Response) -> None:
+    if response.has_redirect_location:
+        raise ModelError(ModelFault.REQUEST_REJECTED, "it redirects, so check the base URL")
+
+
+async def _bound(response: httpx2.Response) -> None:
+    assert isinstance(response.stream, httpx2.AsyncByteStream)
+    response.stream = _Bounded(response.stream)
+
+
+class _Bounded(httpx2.AsyncByteStream):
+    """A server that ignores the limit on tokens must not fill the worker's memory."""
+
+    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
+        self._stream = stream
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._stream:
+            size += len(chunk)
+            if size > MAX_REPLY_BYTES:
+                raise ModelError(ModelFault.CUT_OFF, f"it ran past {MAX_REPLY_BYTES >> 20} MiB")
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
 
 
 async def _refuse_link_local(request: httpx2.Request) -> None:

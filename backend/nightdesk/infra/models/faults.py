@@ -57,7 +57,7 @@ class ModelError(Exception):
     def __init__(self, fault: ModelFault, detail: str = "", retry_after: float | None = None) -> None:
         self.message = f"{_MEANINGS[fault]}: {detail.rstrip('.')}." if detail else f"{_MEANINGS[fault]}."
         super().__init__(self.message)
-        self.fault, self.retry_after = fault, retry_after
+        self.fault, self.detail, self.retry_after = fault, detail, retry_after
 
     @property
     def fatal(self) -> bool:

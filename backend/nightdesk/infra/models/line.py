@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any, TypeVar
 
@@ -14,7 +14,7 @@ from pydantic_ai.direct import model_request
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 
-from nightdesk.infra.models.clients import http_client, model_client
+from nightdesk.infra.models.clients import ANSWER_SECONDS, http_client, model_client
 from nightdesk.infra.models.endpoints import Endpoint, Reply, Usage
 from nightdesk.infra.models.faults import ModelError, ModelFault
 from nightdesk.infra.redaction import redact
@@ -73,16 +73,21 @@ class Line:
             output_object=OutputObjectDefinition(schema, name="answer", strict=True),
         )
         messages = [ModelRequest.user_text_prompt(prompt, instructions=instructions)]
-        response = await self.patiently(
-            lambda: model_request(
-                self.model,
-                messages,
-                model_settings={"max_tokens": max_tokens},
-                model_request_parameters=parameters,
-                instrument=False,
-            ),
-            while_waiting,
-        )
+
+        async def call() -> ModelResponse:
+            # The client's own timeout starts again with each byte, and gateways send blanks while they wait.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(ANSWER_SECONDS):
+                    return await model_request(
+                        self.model,
+                        messages,
+                        model_settings={"max_tokens": max_tokens},
+                        model_request_parameters=parameters,
+                        instrument=False,
+                    )
+            raise ModelError(ModelFault.TIMED_OUT)
+
+        response = await self.patiently(call, while_waiting)
         return Reply(
             self.without_key(response.text or ""),
             usage_of(response),
@@ -128,7 +133,7 @@ class Line:
         cause: BaseException | None = error
         while cause:
             if isinstance(cause, ModelError):
-                return ModelError(cause.fault)
+                return ModelError(cause.fault, cause.detail)
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
                 return ModelError(ModelFault.UNREACHABLE)
             cause = cause.__cause__

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import ColumnElement, and_, select, update
 
 from nightdesk.domain.access.authentication import member_actor
+from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.access.rights import Right
 from nightdesk.domain.desk import Desk, Subject, Uow
 from nightdesk.domain.inputs import encodable, storable
@@ -19,10 +20,11 @@ from nightdesk.domain.issues.models import Issue
 from nightdesk.domain.items.models import Item
 from nightdesk.domain.model_keys.choosing import NoModel, default_model, endpoint_of
 from nightdesk.domain.model_keys.models import Model, SpendingPurpose
+from nightdesk.domain.model_keys.pacing import long_job
 from nightdesk.domain.model_keys.spending import record_call
 from nightdesk.domain.refusals import Invalid, Refusal
 from nightdesk.domain.studio.briefing import EVIDENCE_NOTICE, briefing
-from nightdesk.domain.studio.coach.conversations import turns_of
+from nightdesk.domain.studio.coach.conversations import ANSWER, turns_of
 from nightdesk.domain.studio.coach.tools import TOOLS, Asker, described_tools, input_of
 from nightdesk.domain.studio.exhibits import Exhibit, clipped
 from nightdesk.domain.studio.models import CoachTurnStatus, Conversation, Turn
@@ -68,15 +70,18 @@ class _Limit(Exception):
     pass
 
 
-async def answer_question(uow: Uow, turn_id: str, organisation: str) -> None:
-    """The job's own `uow` is left unused, so that its transaction never begins."""
-    async with uow.desk.write() as claiming:
+async def _answer(desk: Desk, turn_id: str) -> None:
+    async with desk.write() as claiming:
         running = update(Turn).filter_by(id=turn_id, status=CoachTurnStatus.RUNNING)
         turn = await claiming.db.scalar(running.values(attempt=Turn.attempt + 1).returning(Turn))
         if turn is None:
             return
         conversation = await claiming.db.get_one(Conversation, turn.conversation_id)
-    await _Answer(uow.desk, organisation, conversation, turn).write()
+        workspace = await claiming.db.get_one(Workspace, turn.workspace_id)
+    await _Answer(desk, workspace.organisation_id, conversation, turn).write()
+
+
+answer_question = long_job(ANSWER, _answer, "coach")
 
 
 @dataclass

@@ -12,6 +12,7 @@ from nightdesk.domain.desk import Desk, Subject, Uow
 from nightdesk.domain.inputs import ById, Id, Input
 from nightdesk.domain.issues.models import Issue
 from nightdesk.domain.model_keys.choosing import NoModel, default_model
+from nightdesk.domain.model_keys.pacing import enqueue_long_job
 from nightdesk.domain.paging import Listing
 from nightdesk.domain.refusals import Conflict, LimitReached, NotFound
 from nightdesk.domain.studio.briefing import Question, TopicInput, fetch_topic
@@ -20,7 +21,6 @@ from nightdesk.infra.ids import is_id, new_id
 
 ANSWER = "coach_answer"
 MAX_TURNS = 30
-# A worker has eight places, and other jobs need some.
 MAX_ANSWERS_AT_ONCE = 4
 
 _IS_RUNNING = Turn.status == CoachTurnStatus.RUNNING
@@ -78,7 +78,7 @@ async def ask_coach(uow: Uow, actor: Actor, input: CoachAskInput) -> Turn:
     if conversation.title is None:
         issue = await uow.db.get(Issue, conversation.issue_id) if conversation.issue_id else None
         conversation.title = " ".join((issue.summary if issue else input.question).split())[:120]
-    uow.enqueue(ANSWER, actor.organisation_id, turn_id=turn.id, organisation=actor.organisation_id)
+    enqueue_long_job(uow, ANSWER, actor.organisation_id, turn.id)
     uow.changed(Subject.STUDIO, conversation.workspace_id)
     return turn
 

@@ -5,7 +5,6 @@ from sqlalchemy import text
 
 from nightdesk.domain.access.models import MemberRole
 from nightdesk.domain.people.organisations import admit
-from nightdesk.infra.tables import Table
 from tests.limits.table import figure, limit
 from tests.support.definitions import Folders, agent
 from tests.support.judge import agents
@@ -17,11 +16,15 @@ COPIED_AS = {name: f"{name} || n" for name in NUMBERED} | {"is_default": "false"
 
 async def copy(desk, table, id, times):
     copied_as = COPIED_AS | ({} if table == "items" else {"digest": "digest || int4send(n)"})
-    names = Table.metadata.tables[table].columns.keys()
-    values = ", ".join(copied_as.get(name, name) for name in names)
+    values = ", ".join(copied_as.get(name, f'"{name}"') for name in await columns_of(desk, table))
     copies = f"SELECT {values} FROM {table}, generate_series(1, {times}) n WHERE id = '{id}'"
     async with desk.write() as uow:
-        await uow.db.execute(text(f"INSERT INTO {table} ({', '.join(names)}) {copies}"))
+        await uow.db.execute(text(f"INSERT INTO {table} {copies}"))
+
+
+async def columns_of(desk, table):
+    async with desk.read() as uow:
+        return (await uow.db.execute(text(f"SELECT * FROM {table} LIMIT 0"))).keys()
 
 
 def is_refusal(refused, most):

@@ -20,7 +20,7 @@ from nightdesk.api.http.sign_in import follow_sign_in_link
 from nightdesk.api.http.site import Site
 from nightdesk.api.http.spa import Spa
 from nightdesk.api.http.throttling import Throttling
-from nightdesk.api.mcp.server import McpEndpoint
+from nightdesk.api.mcp.endpoint import McpEndpoint
 from nightdesk.api.otlp import endpoint as otlp
 from nightdesk.api.throttle import Rate, Throttle
 from nightdesk.domain.demo.filling import fill_demo
@@ -80,7 +80,7 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        async with mcp.sessions.run(), recording_uptime(desk):
+        async with mcp.running(), recording_uptime(desk):
             yield
 
     app = Starlette(

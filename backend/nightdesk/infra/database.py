@@ -4,20 +4,19 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import asyncpg
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, Executable, Row, event, func, select
+from sqlalchemy import Connection, Executable, Row, event, func, select, text
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, AsyncSession, create_async_engine
 from sqlalchemy.util import greenlet_spawn
 
 from nightdesk.infra.errors import StartError
+
+if TYPE_CHECKING:
+    from alembic.config import Config
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -128,7 +127,9 @@ def _replace_if_closed(connection: Any, *_: object) -> None:
         raise DisconnectionError
 
 
-def alembic_config(connection: Connection) -> Config:
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config  # Most starts migrate nothing, and need not load it.
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
@@ -143,7 +144,7 @@ async def lock_migrations(connection: AsyncConnection, *, shared: bool = False) 
 @cache
 def revisions() -> list[str]:
     """The formats that this release knows, newest first."""
-    return [script.revision for script in ScriptDirectory(str(MIGRATIONS)).walk_revisions()]
+    return sorted((script.name[:4] for script in MIGRATIONS.glob("versions/[0-9]*.py")), reverse=True)
 
 
 def require_known(revision: str, what: str) -> None:
@@ -153,10 +154,13 @@ def require_known(revision: str, what: str) -> None:
 
 def revision_of(connection: Connection) -> str:
     """Empty where the database holds no Nightdesk. A newer release's is refused."""
-    if revision := MigrationContext.configure(connection).get_current_revision():
+    exists = connection.scalar(text("SELECT to_regclass('alembic_version') IS NOT NULL"))
+    if revision := exists and connection.scalar(text("SELECT version_num FROM alembic_version")):
         require_known(revision, "The database")
     return revision or ""
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:
+    from alembic import command
+
     command.upgrade(alembic_config(connection), revision)

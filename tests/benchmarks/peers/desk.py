@@ -25,7 +25,7 @@ RUN = """query($id: ID!) { run(id: $id) { traceId startedAt durationMs costUsd s
   } } } }"""
 GRADE = """mutation($input: ReportGradeInput!) {
   reportGrade(input: $input) { report { id grade } userErrors { message } } }"""
-DAYS = '{ workspace(slug: "default") { health { runs { days { date count succeeded failed costUsd } } } } }'
+DAYS = '{ workspace(slug: "default") { runDays { date count succeeded failed costUsd } } }'
 RUN_COUNT = '{ workspace(slug: "default") { runs { totalCount } } }'
 REPORT_COUNT = '{ workspace(slug: "default") { reportStats { total } } }'
 ISSUE = """id workspaceId agentId runId kind severity status summary detail cause signature toolName
@@ -108,7 +108,7 @@ class Nightdesk:
         return self._admin.graphql(GRADE, input={"reportId": found["id"], "grade": grade})["report"]["grade"]
 
     def days(self):
-        return [(day["count"], day["costUsd"]) for day in self._admin.graphql(DAYS)["health"]["runs"]["days"]]
+        return [(day["count"], day["costUsd"]) for day in self._admin.graphql(DAYS)["runDays"]]
 
     def file(self, number):
         summary, detail = work.issue(number)

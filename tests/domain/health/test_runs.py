@@ -86,6 +86,9 @@ async def test_a_day_with_no_known_cost_has_none_and_not_zero(folders, cast):
 
     days = (await folders.health("runs { days { succeeded failed costUsd } }"))["days"]
     assert len(days) == 30
+    assert await cast.workspace("runDays { succeeded failed costUsd }") == days
+    refused = await cast.agent.error('{ workspace(slug: "default") { runDays { count } } }')
+    assert refused[0] == "FORBIDDEN"
     assert [tuple(day.values()) for day in days if day["succeeded"] or day["failed"]] == [
         (1, 0, 1.5),
         (0, 1, None),

@@ -12,6 +12,7 @@ from strawberry.dataloader import DataLoader
 
 from nightdesk.api.http.site import Site
 from nightdesk.domain.access.authentication import Credentials, authenticate
+from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.access.rights import Actor, Guarded, find_snapshots
 from nightdesk.domain.desk import Desk, Uow
 from nightdesk.domain.refusals import Forbidden, LimitReached, Unauthenticated
@@ -33,6 +34,8 @@ class Context:
     response: Response | None
     credentials: Credentials
     connection_params: dict[str, Any] | None = None
+    # The workspace that a query is being asked of, so that its rows' links need no look-up.
+    workspace: Workspace | None = field(default=None, init=False)
     _actor: Actor | None = field(default=None, init=False)
     _loaders: dict[Hashable, DataLoader[Any, Any]] = field(default_factory=dict, init=False)
     _content_bytes: int = field(default=0, init=False)

@@ -7,13 +7,11 @@ from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp_types import CallToolRequestParams, CallToolResult, ListToolsResult, TextContent
 from starlette.requests import Request
-from starlette.types import Receive, Scope, Send
 
 from nightdesk.api.faults import mask
-from nightdesk.api.http.bodies import MAX_BODY_BYTES, limited_json, parse
-from nightdesk.api.http.site import credentials_of, site_of
+from nightdesk.api.http.bodies import MAX_BODY_BYTES, parse
+from nightdesk.api.http.site import site_of
 from nightdesk.api.mcp import chat, feedback, files, issues, reports
-from nightdesk.domain.access.authentication import Credentials, authenticate
 from nightdesk.domain.refusals import NotFound, Refusal
 
 TOOLS = {
@@ -28,27 +26,19 @@ _INSTRUCTIONS = (
 )
 
 
-class McpEndpoint:
-    def __init__(self) -> None:
-        server: Server[Any] = Server(
-            "nightdesk",
-            version=version("nightdesk"),
-            instructions=_INSTRUCTIONS,
-            on_list_tools=_list_tools,
-            on_call_tool=_call_tool,
-            get_tool_input_schema=lambda name: TOOLS[name].listing.input_schema if name in TOOLS else None,
-        )
-        # Its own host check stays off: a token is required, and `Guard` refuses other sites.
-        self.sessions = StreamableHTTPSessionManager(
-            server, json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES
-        )
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope)
-        request.state.actor = await authenticate(
-            site_of(request).desk, Credentials(credentials_of(request).token)
-        )
-        await self.sessions.handle_request(scope, limited_json(request, receive), send)
+def session_manager() -> StreamableHTTPSessionManager:
+    server: Server[Any] = Server(
+        "nightdesk",
+        version=version("nightdesk"),
+        instructions=_INSTRUCTIONS,
+        on_list_tools=_list_tools,
+        on_call_tool=_call_tool,
+        get_tool_input_schema=lambda name: TOOLS[name].listing.input_schema if name in TOOLS else None,
+    )
+    # Its own host check stays off: a token is required, and `Guard` refuses other sites.
+    return StreamableHTTPSessionManager(
+        server, json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES
+    )
 
 
 async def _list_tools(*_: object) -> ListToolsResult:

@@ -37,8 +37,13 @@ async def _serve(
     with_worker: bool,
     watch: Watch,
 ) -> None:
+    # Imports leave next to no garbage, and looking for it is a fifth of their time.
+    gc.disable()
     from nightdesk.app import prepare
     from nightdesk.worker import work
+
+    gc.freeze()
+    gc.enable()
 
     url = local_url(settings.host, listener.getsockname()[1])
     async with stores.open_desk() as desk:

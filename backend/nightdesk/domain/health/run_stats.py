@@ -7,11 +7,24 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import ARRAY, BigInteger, ColumnElement, Float, Text, cast, func, literal, or_, select, true
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    ColumnElement,
+    Float,
+    Text,
+    bindparam,
+    cast,
+    func,
+    literal,
+    or_,
+    select,
+    true,
+)
 from sqlalchemy.orm import InstrumentedAttribute
 
 from nightdesk.definitions import Kind
-from nightdesk.domain.access.rights import Actor, visible
+from nightdesk.domain.access.rights import Actor, Right, visible
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.health.models import RunTally
 from nightdesk.domain.health.tallies import DAYS, first_day, window_start
@@ -103,7 +116,7 @@ class RunStats(Outcomes):
 
     @property
     def days(self) -> list[Day]:
-        return [self._on(self.first_day + timedelta(days=number)) for number in range(DAYS)]
+        return [self._on(day) for day in _days_from(self.first_day)]
 
     @property
     def most_failed_step(self) -> str | None:
@@ -174,11 +187,14 @@ def _sum(column: InstrumentedAttribute[int], *statuses: RunStatus) -> ColumnElem
 _NAMES = RunTally.agent_id, RunTally.workflow, RunTally.worker
 _COUNT = _sum(RunTally.count)
 _OUTCOMES = [RunStatus.SUCCEEDED], FAILURES, [RunStatus.STOPPED], [RunStatus.MISSED]
-_DAYS = (
-    select(*_NAMES, RunTally.day, _COUNT, *(_sum(RunTally.count, *statuses) for statuses in _OUTCOMES))
-    .add_columns(_sum(RunTally.priced), cast(func.sum(RunTally.cost_usd), Float))
-    .group_by(*_NAMES, RunTally.day)
-    .having(_COUNT > 0)
+_FIGURES: list[ColumnElement[Any]] = [_COUNT, *(_sum(RunTally.count, *statuses) for statuses in _OUTCOMES)]
+_FIGURES += _sum(RunTally.priced), cast(func.sum(RunTally.cost_usd), Float)
+_NOT_SKIPPED = RunTally.status != RunStatus.SKIPPED
+_DAYS = select(*_NAMES, RunTally.day, *_FIGURES).group_by(*_NAMES, RunTally.day).having(_COUNT > 0)
+_TOTALS = (
+    select(RunTally.day, *_FIGURES)
+    .where(RunTally.workspace_id == bindparam("workspace"), RunTally.day >= bindparam("since"), _NOT_SKIPPED)
+    .group_by(RunTally.day)
 )
 _FAILED_STEPS = (
     select(*_NAMES, RunTally.failed_step, _COUNT)
@@ -191,7 +207,7 @@ _FAILED_STEPS = (
 async def read_runs(uow: Uow, workspace_id: str, *which: ColumnElement[bool]) -> WorkspaceRuns:
     """With `which`, from `runs_of`, only the stats that it names are whole."""
     since, series = first_day(uow.now), dict[Names, Series]()
-    here = RunTally.workspace_id == workspace_id, RunTally.status != RunStatus.SKIPPED, *which
+    here = RunTally.workspace_id == workspace_id, _NOT_SKIPPED, *which
     for row in await uow.db.execute(_DAYS.where(*here)):
         names, day = row[:3], row[3]
         each = series.get(names) or series.setdefault(names, Series(names[0]))
@@ -201,6 +217,17 @@ async def read_runs(uow: Uow, workspace_id: str, *which: ColumnElement[bool]) ->
         if failing := series.get(tuple(key)):
             failing.failed_steps[str(step)] = count
     return WorkspaceRuns(workspace_id, since, series)
+
+
+async def read_days(uow: Uow, actor: Actor, workspace_id: str) -> list[Day]:
+    actor.require(Right.REVIEW, workspace_id)
+    since = first_day(uow.now)
+    figures = {row[0]: row[1:] for row in await uow.rows(_TOTALS, workspace=workspace_id, since=since)}
+    return [Day(*figures.get(day, ()), date=day) for day in _days_from(since)]
+
+
+def _days_from(first: date) -> list[date]:
+    return [first + timedelta(days=number) for number in range(DAYS)]
 
 
 def runs_of(agent_ids: Iterable[str] = (), kinds: Collection[Kind] = ()) -> ColumnElement[bool]:

@@ -1,5 +1,6 @@
 """Types and fields that many features use."""
 
+from collections.abc import Awaitable
 from datetime import datetime
 
 import strawberry
@@ -25,8 +26,18 @@ class InWorkspace(Entity):
         return await info.context.find(models.Workspace, root.workspace_id)
 
 
-async def view_url_of(row: models.InWorkspace, info: Info, section: str) -> str | None:
-    workspace = await info.context.find(models.Workspace, row.workspace_id)
-    if workspace is None:
-        return None
-    return info.context.site.url(info.context.request, page_path(workspace, f"{section}/{row.id}"))
+ViewUrl = str | Awaitable[str | None]
+
+
+def view_url_of(row: models.InWorkspace, info: Info, section: str) -> ViewUrl:
+    context = info.context
+
+    def within(workspace: models.Workspace) -> str:
+        return context.site.url(context.request, page_path(workspace, f"{section}/{row.id}"))
+
+    async def looked_up() -> str | None:
+        workspace = await context.find(models.Workspace, row.workspace_id)
+        return within(workspace) if workspace else None
+
+    known = context.workspace
+    return within(known) if known and known.id == row.workspace_id else looked_up()

@@ -276,6 +276,12 @@ class OnWorkspace:
         """What its own records say of its definitions and runs. For people only."""
         return await info.context.read(overview.read_health, root.id)
 
+    @resolves(list[RunDay])
+    @staticmethod
+    async def run_days(root: Workspace, info: Info) -> list[run_stats.Day]:
+        """The same as `health.runs.days`, and far less work where no more is wanted. For people only."""
+        return await info.context.read(run_stats.read_days, root.id)
+
 
 @strawberry.type
 class Mutation:

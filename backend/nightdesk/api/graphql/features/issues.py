@@ -6,7 +6,7 @@ from nightdesk.api.graphql.connections import After, First, Slice, connection_of
 from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.agents import Agent
-from nightdesk.api.graphql.features.common import Entity, InWorkspace, view_url_of
+from nightdesk.api.graphql.features.common import Entity, InWorkspace, ViewUrl, view_url_of
 from nightdesk.api.graphql.features.feedback import Receipt, receipt_of
 from nightdesk.api.graphql.features.runs import Run
 from nightdesk.api.graphql.fields import described, expose, object_type, resolves
@@ -85,9 +85,9 @@ class Issue(InWorkspace):
 
     @resolves(str)
     @staticmethod
-    async def view_url(root: models.Issue, info: Info) -> str | None:
+    def view_url(root: models.Issue, info: Info) -> ViewUrl:
         """Its page in the app."""
-        return await view_url_of(root, info, "issues")
+        return view_url_of(root, info, "issues")
 
 
 @object_type

@@ -8,7 +8,7 @@ import strawberry
 from nightdesk.api.graphql.connections import After, First, Slice, connection_of
 from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.features import edits, verdicts
-from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
+from nightdesk.api.graphql.features.common import InWorkspace, ViewUrl, view_url_of
 from nightdesk.api.graphql.features.signals import Signal
 from nightdesk.api.graphql.fields import described, later, object_type, resolves
 from nightdesk.api.graphql.inputs import input_type, values_of
@@ -178,9 +178,9 @@ class HealthItem(edits.OnItem, verdicts.OnItem, InWorkspace):
 
     @resolves(str)
     @staticmethod
-    async def view_url(root: models.Item, info: Info) -> str | None:
+    def view_url(root: models.Item, info: Info) -> ViewUrl:
         """Its page in the app."""
-        return await view_url_of(root, info, "studio/items")
+        return view_url_of(root, info, "studio/items")
 
 
 @object_type

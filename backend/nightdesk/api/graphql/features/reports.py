@@ -9,7 +9,7 @@ from nightdesk.api.graphql.connections import After, First, Slice, connection_of
 from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.features.accounts import User
 from nightdesk.api.graphql.features.agents import Agent
-from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
+from nightdesk.api.graphql.features.common import InWorkspace, ViewUrl, view_url_of
 from nightdesk.api.graphql.features.feedback import Receipt, receipt_of
 from nightdesk.api.graphql.features.runs import Run
 from nightdesk.api.graphql.fields import described, expose, later, object_type, resolves
@@ -173,9 +173,9 @@ class Report(InWorkspace):
 
     @resolves(str)
     @staticmethod
-    async def view_url(root: models.Report, info: Info) -> str | None:
+    def view_url(root: models.Report, info: Info) -> ViewUrl:
         """Its page in the app."""
-        return await view_url_of(root, info, "reports")
+        return view_url_of(root, info, "reports")
 
 
 async def _download_url(report: models.Report, info: Info, path: str) -> str | None:

@@ -9,7 +9,7 @@ from nightdesk.api.graphql.connections import After, First, Slice, connection_of
 from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.features import signals  # noqa: F401 (exposes the enums in the inputs below)
 from nightdesk.api.graphql.features.agents import Agent
-from nightdesk.api.graphql.features.common import InWorkspace, view_url_of
+from nightdesk.api.graphql.features.common import InWorkspace, ViewUrl, view_url_of
 from nightdesk.api.graphql.fields import described, expose, later, object_type, resolves
 from nightdesk.api.graphql.inputs import input_type, values_of
 from nightdesk.api.graphql.mutations import Outcome, Payload, mutation
@@ -149,9 +149,9 @@ class Run(Usage, InWorkspace):
 
     @resolves(str)
     @staticmethod
-    async def view_url(root: models.Run, info: Info) -> str | None:
+    def view_url(root: models.Run, info: Info) -> ViewUrl:
         """Its page in the app."""
-        return await view_url_of(root, info, "runs")
+        return view_url_of(root, info, "runs")
 
 
 async def _account(run: models.Run, info: Info) -> models.RunAccount:

@@ -101,7 +101,8 @@ class Query:
     @staticmethod
     async def workspace(info: Info, slug: str) -> models.Workspace | None:
         """Null where it does not exist or you may not see it."""
-        return await info.context.read(lifecycle.find_workspace, slug)
+        workspace = info.context.workspace = await info.context.read(lifecycle.find_workspace, slug)
+        return workspace
 
     @resolves(list[Workspace])
     @staticmethod

@@ -72,11 +72,16 @@ def check_size(schema: GraphQLSchema, document: DocumentNode) -> list[GraphQLErr
 
 def characters_in(answer: object) -> int:
     """Aliases and nesting repeat a stored text for nothing, until the answer is written out."""
-    if type(answer) is dict:
-        return sum(map(characters_in, answer.values()))
-    if type(answer) is list:
-        return sum(map(characters_in, answer))
-    return len(answer) if type(answer) is str else 0
+    total, values = 0, [answer]
+    # The list grows as it is walked: a call for each value would cost as much as resolving it did.
+    for value in values:
+        if type(value) is str:
+            total += len(value)
+        elif type(value) is dict:
+            values += value.values()
+        elif type(value) is list:
+            values += value
+    return total
 
 
 def longest_list(value: object) -> int:

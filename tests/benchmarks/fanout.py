@@ -53,7 +53,7 @@ class Stream:
 
     def __init__(self, first, seconds):
         self.numbers = range(first, first + round(seconds * ISSUES_A_SECOND))
-        self.began = self.last_filing = time.monotonic()
+        self.began = self.last_change = time.monotonic()
         self.delays = Counter()
 
     def due(self, number):
@@ -68,7 +68,7 @@ class Stream:
             values = {"summary": f"The tool {tool} fails", "detail": detail, "kind": "API"}
             agent.open.append(agent.graphql(FILE, input=values)["issue"]["id"])
             if len(agent.open) > OPEN:
-                self.last_filing = time.monotonic()
+                self.last_change = time.monotonic()
                 resolver.graphql(RESOLVE, id=agent.open.pop(0))
 
     def percentile(self, share):
@@ -111,7 +111,7 @@ class Tab:
     def agrees_with(self, truth, stream):
         said = {name: json.loads(message)["payload"]["data"] for name, message in self.latest.items()}
         hinted = said.pop(HINTS, None)
-        if hinted and not ("ISSUES" in hinted["changes"] and self.heard_at[HINTS] > stream.last_filing):
+        if hinted and not ("ISSUES" in hinted["changes"] and self.heard_at[HINTS] > stream.last_change):
             return False
         return all(state["inbox"] == truth[self.session][name] for name, state in said.items())
 
@@ -193,6 +193,7 @@ async def trial(desk, agents, sessions, tabs_each, first, seconds):
         f"{events / took:,.0f} events a second, on {cpu / took:.0%} of a core",
         flush=True,
     )
+    stream.kept_up = took < seconds + 1
     return stream, memory
 
 
@@ -214,9 +215,10 @@ def main():
             trial(desk, agents, sessions, tabs, lone.numbers.stop, options.minutes * 60)
         )
     ratio = crowd.percentile(0.95) / lone.percentile(0.95)
-    print(
-        f"p95 delay: {ratio:.1f}x a lone subscriber's (goal: {GOAL}), {'met' if ratio <= GOAL else 'MISSED'}"
-    )
+    verdict = "met" if ratio <= GOAL else "MISSED"
+    if not (lone.kept_up and crowd.kept_up):
+        verdict = f"MISSED, since the server did not keep up with {ISSUES_A_SECOND} issues a second"
+    print(f"p95 delay: {ratio:.1f}x a lone subscriber's (goal: {GOAL}), {verdict}")
     fifths = [memory[len(memory) * n // 5 : len(memory) * (n + 1) // 5] for n in range(5)]
     print(
         "Memory in each fifth of the run:", ", ".join(f"{statistics.median(it):.1f}" for it in fifths), "MB"

@@ -52,12 +52,12 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self._plans: dict[int, _Plan] = {}
+        self._roots: dict[GraphQLObjectType, Any] = {}
 
-    def build_per_event_executor(self, payload: Any) -> Any:
-        # Each event collects its fields anew, so what was kept for the last one would only pile up.
-        executor: Any = super().build_per_event_executor(payload)
-        executor._plans, executor._relevant_sub_fields = {}, {}
-        return executor
+    def execute_collected_root_fields(self, root_type: Any, root: Any, asked: Any, *args: Any) -> Any:
+        # Each event of a subscription collects the same fields anew. With the first's, its plans serve again.
+        asked = self._roots.setdefault(root_type, asked)
+        return super().execute_collected_root_fields(root_type, root, asked, *args)
 
     def execute_fields(
         self, parent_type: GraphQLObjectType, source: Any, path: Path | None, asked: Any, position: Any

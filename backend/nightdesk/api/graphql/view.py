@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from cross_web import HTTPException
+from pydantic_core import PydanticSerializationError, to_json
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import Receive, Scope, Send
@@ -78,6 +79,13 @@ class GraphQLEndpoint(GraphQL[Context, None]):
             if len(data) > 2 * MAX_LIST and (length := longest_list(message)) > MAX_LIST:
                 raise LimitReached(f"a list may have at most {MAX_LIST} entries, and one has {length}")
         return message
+
+    def encode_json(self, data: object) -> str:
+        try:
+            return to_json(data).decode()
+        except PydanticSerializationError:
+            # An error may quote half a surrogate pair, which UTF-8 cannot hold.
+            return json.dumps(data)
 
     def decode_json(self, data: str | bytes) -> Any:
         try:

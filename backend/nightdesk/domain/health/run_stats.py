@@ -208,12 +208,12 @@ async def read_runs(uow: Uow, workspace_id: str, *which: ColumnElement[bool]) ->
     """With `which`, from `runs_of`, only the stats that it names are whole."""
     since, series = first_day(uow.now), dict[Names, Series]()
     here = RunTally.workspace_id == workspace_id, _NOT_SKIPPED, *which
-    for row in await uow.db.execute(_DAYS.where(*here)):
+    for row in await uow.rows(_DAYS.where(*here)):
         names, day = row[:3], row[3]
         each = series.get(names) or series.setdefault(names, Series(names[0]))
         if day >= since:
             each.by_day[day] = row[4:]
-    for *key, step, count in await uow.db.execute(_FAILED_STEPS.where(*here, RunTally.day >= since)):
+    for *key, step, count in await uow.rows(_FAILED_STEPS.where(*here, RunTally.day >= since)):
         if failing := series.get(tuple(key)):
             failing.failed_steps[str(step)] = count
     return WorkspaceRuns(workspace_id, since, series)

@@ -11,6 +11,7 @@ from nightdesk.domain.desk import Uow
 from nightdesk.domain.inputs import Id, Input, Text
 from nightdesk.domain.items.models import Folder, Item, ItemContent, ItemVersion
 from nightdesk.domain.paging import Listing
+from nightdesk.domain.snapshots import Snapshots
 
 
 class HealthItemFilter(Input):
@@ -49,9 +50,9 @@ async def find_version(uow: Uow, actor: Actor, item: Item, version: str) -> Item
 
 
 async def present_items(uow: Uow, workspace_id: str) -> Sequence[Item]:
-    """Every item whose file exists, by name. The caller has checked who asks."""
+    """Every item whose file exists, by name, for reading only. The caller has checked who asks."""
     items = select(Item).filter_by(workspace_id=workspace_id, removed_at=None)
-    return (await uow.db.scalars(items.order_by(Item.slug, Item.id))).all()
+    return await Snapshots(Item, items.order_by(Item.slug, Item.id)).read(uow)
 
 
 async def list_folders(uow: Uow, actor: Actor, workspace_id: str) -> Sequence[Folder]:

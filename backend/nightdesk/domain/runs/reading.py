@@ -11,6 +11,7 @@ from nightdesk.domain.inputs import Id, Input
 from nightdesk.domain.paging import MAX_PAGE_SIZE, Listing
 from nightdesk.domain.refusals import Invalid
 from nightdesk.domain.runs.models import Run, RunAccount, RunStatus, Step, StepKind
+from nightdesk.domain.snapshots import Snapshots
 from nightdesk.infra.tables import among
 
 RECENT_RUNS = 30
@@ -93,7 +94,7 @@ async def _newest_of_each(
     within = true() if column is Run.agent_id else seen
     newest = select(Run.id).where(column == each.c.value, within).order_by(*order).limit(count).lateral()
     ids = select(newest.c.id).select_from(each).join(newest, true())
-    return (await uow.db.scalars(select(Run).where(Run.id.in_(ids), seen).order_by(*order))).all()
+    return await Snapshots(Run, select(Run).where(Run.id.in_(ids), seen).order_by(*order)).read(uow)
 
 
 async def outputs_of(uow: Uow, run_ids: Collection[str]) -> dict[str, str]:

@@ -9,7 +9,9 @@ from sqlalchemy.orm import aliased, undefer_group
 
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.items.models import Item
+from nightdesk.domain.snapshots import Snapshots
 from nightdesk.domain.verdicts.models import Verdict
+from nightdesk.infra.tables import among
 
 TREND = timedelta(days=90)
 LONGEST_TREND = 90
@@ -45,5 +47,7 @@ async def _newest(uow: Uow, item_ids: Collection[str], each: int) -> list[Verdic
     of_one = (
         select(Verdict.id).where(Verdict.item_id == Item.id).order_by(*newest_first).limit(each).lateral()
     )
-    ids = select(of_one.c.id).select_from(Item).join(of_one, true()).where(Item.id.in_(item_ids))
-    return list(await uow.db.scalars(select(Verdict).where(Verdict.id.in_(ids)).order_by(*newest_first)))
+    ids = select(of_one.c.id).select_from(Item).join(of_one, true()).where(among(Item.id, item_ids))
+    return await Snapshots(Verdict, select(Verdict).where(Verdict.id.in_(ids)).order_by(*newest_first)).read(
+        uow
+    )

@@ -1,9 +1,10 @@
 """One subscription a process, feeding a bounded wake-up for each watcher."""
 
 import asyncio
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Self
+from weakref import WeakValueDictionary
 
 from broadcaster import Broadcast
 from redis.asyncio import Redis
@@ -19,10 +20,13 @@ _TURNS_AT_ONCE = 8
 class Watcher:
     """Remembers which topics changed, not how often, so a stalled reader costs no memory."""
 
-    def __init__(self, topics: Collection[str]) -> None:
-        self.topics = frozenset(topics)
+    def __init__(self, unaware: Mapping[str, set["Watcher"]]) -> None:
+        self.topics = frozenset(unaware)
+        # For each topic, the watchers who have no news of it. A hint costs nothing for the others.
+        self._unaware = unaware
         self._changed: set[str] = set()
         self._woken = asyncio.Event()
+        self._listen_for(self.topics)
 
     def wake(self, topic: str) -> None:
         self._changed.add(topic)
@@ -39,13 +43,23 @@ class Watcher:
                     await self._woken.wait()
         changed, self._changed = self._changed, set()
         self._woken.clear()
+        self._listen_for(changed)
         return frozenset(changed or self.topics)
+
+    def leave(self) -> None:
+        for watchers in self._unaware.values():
+            watchers.discard(self)
+
+    def _listen_for(self, topics: Iterable[str]) -> None:
+        for topic in topics:
+            self._unaware[topic].add(self)
 
 
 class Changes:
     def __init__(self, redis: Redis) -> None:
         self._process = new_id("prc")
-        self._watchers: dict[str, set[Watcher]] = {}
+        # A topic goes with its last watcher, who holds its set.
+        self._unaware = WeakValueDictionary[str, set[Watcher]]()
         self._turns = asyncio.Semaphore(_TURNS_AT_ONCE)
         self._broadcast = Broadcast(backend=ReconnectingBackend(redis))
         self._outbox = Outbox(self._publish)
@@ -67,16 +81,11 @@ class Changes:
 
     @contextmanager
     def watch(self, topics: Collection[str]) -> Iterator[Watcher]:
-        watcher = Watcher(topics)
-        for topic in watcher.topics:
-            self._watchers.setdefault(topic, set()).add(watcher)
+        watcher = Watcher({topic: self._unaware.setdefault(topic, set()) for topic in topics})
         try:
             yield watcher
         finally:
-            for topic in watcher.topics:
-                self._watchers[topic].remove(watcher)
-                if not self._watchers[topic]:
-                    del self._watchers[topic]
+            watcher.leave()
 
     async def take_turn(self) -> None:
         """Lets watchers act a few at a time. A thousand at once would hold up each step of every request."""
@@ -85,8 +94,9 @@ class Changes:
 
     def _wake(self, topics: Iterable[str]) -> None:
         for topic in topics:
-            for watcher in self._watchers.get(topic, ()):
-                watcher.wake(topic)
+            watchers = self._unaware.get(topic)
+            while watchers:
+                watchers.pop().wake(topic)
 
     async def _publish(self, topics: set[str]) -> None:
         await self._broadcast.publish(CHANNEL, " ".join([self._process, *topics]))
@@ -97,6 +107,6 @@ class Changes:
                 message = (await subscriber.get()).message
                 sender, *topics = message.split(" ")
                 if message == CONNECTED:
-                    self._wake(self._watchers)
+                    self._wake(list(self._unaware))
                 elif sender != self._process:
                     self._wake(topics)

@@ -75,6 +75,6 @@ CASES = [
         "GET",
         "/exports/{workspace_id}/reports.{format}",
         READERS,
-        lambda cast: {"url": f"/exports/{cast.workspace_id}/reports.csv"},
+        lambda cast: {"url": f"/exports/{cast.workspace_id}/reports.csv?period=DAY"},
     ),
 ]

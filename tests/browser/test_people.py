@@ -105,7 +105,7 @@ async def test_a_workspace_is_made_hidden_and_deleted(visit, cast):
 
     await go(admin, "Settings")
     await field(admin, "Who sees it").select_option("PRIVATE")
-    await button(admin, "Save").click()
+    await button(admin.get_by_role("region", name="Workspace", exact=True), "Save").click()
     await expect(heading(member, "Nothing here")).to_be_visible()
 
     await button(admin, "Delete workspace").click()

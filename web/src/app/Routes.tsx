@@ -1,12 +1,12 @@
 import { Redirect, Route, Switch } from "wouter";
 import { useSession } from "~/features/access/session";
+import InboxPage from "~/features/inbox/InboxPage";
 import { DemoNotice } from "~/features/workspaces/DemoNotice";
 import { WorkspaceContext } from "~/features/workspaces/workspace";
 import { lazy } from "~/lib/lazy";
 import { paths } from "~/lib/paths";
 import { NotFoundPage } from "~/ui/EmptyState";
 
-const InboxPage = lazy(() => import("~/features/inbox/InboxPage"));
 const ActivityPage = lazy(() => import("~/features/activity/ActivityPage"));
 const ReportsPage = lazy(() => import("~/features/reports/ReportsPage"));
 const RunsPage = lazy(() => import("~/features/runs/RunsPage"));

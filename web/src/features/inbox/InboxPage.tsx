@@ -1,12 +1,12 @@
 import { CheckCheck, Layers, MoonStar } from "lucide-react";
-import { memo } from "react";
+import { memo, useDeferredValue } from "react";
 import { useSession } from "~/features/access/session";
 import { OpenIssueFields } from "~/features/issues/fields";
 import { IssueCard } from "~/features/issues/IssueCard";
 import { Triage } from "~/features/issues/Triage";
 import { commands } from "~/lib/commands";
-import { graphql, mutate, type ResultOf } from "~/lib/graphql";
-import { useLiveState } from "~/lib/live";
+import { graphql, mutate, query, type ResultOf } from "~/lib/graphql";
+import { readAhead, useLiveState } from "~/lib/live";
 import { paths } from "~/lib/paths";
 import { useUrlFilters } from "~/lib/useUrlFilters";
 import { Button } from "~/ui/Button";
@@ -38,6 +38,8 @@ const MarkTagsRead = graphql(`
   }
 `);
 
+const CARDS_PAINTED_FIRST = 15;
+
 type Inbox = ResultOf<typeof Contents>;
 type View = keyof typeof t.views;
 
@@ -51,6 +53,8 @@ function markTagsRead({ unread }: Inbox) {
     shown: unread.map(({ workspaceId, lastSeq }) => ({ workspaceId, seq: lastSeq })),
   });
 }
+
+export const readInboxAhead = () => readAhead("inbox", () => query(Read, {}));
 
 export default function InboxPage() {
   const live = useLiveState("inbox", Read, Follow);
@@ -106,12 +110,15 @@ function Mentions({ mentions, mentionCount }: Inbox) {
 }
 
 function Issues({ issues, issueCount }: Inbox) {
+  const shown = useDeferredValue(Number.POSITIVE_INFINITY, CARDS_PAINTED_FIRST);
   return (
     <>
       <ul aria-label={t.views.ISSUES} hidden={issues.length === 0}>
-        {stacksOf(issues).map((stack) => (
-          <SteadyIssueCard key={stack.issue.signature} {...stack} place="inbox" />
-        ))}
+        {stacksOf(issues)
+          .slice(0, shown)
+          .map((stack) => (
+            <SteadyIssueCard key={stack.issue.signature} {...stack} place="inbox" />
+          ))}
       </ul>
       {issueCount > issues.length && (
         <Notice banner icon={Layers}>

@@ -1,6 +1,6 @@
 export { announce } from "./changes";
 export { reconnecting } from "./socket";
-export { type Live, useLive } from "./useLive";
+export { type Live, readAhead, useLive } from "./useLive";
 export { type LiveList, useLiveList } from "./useLiveList";
 export { useLiveQuery } from "./useLiveQuery";
 export { useLiveState } from "./useLiveState";

@@ -16,6 +16,14 @@ function remember(key: string, data: unknown) {
   if (oldest && lastAnswers.size > REMEMBERED_VIEWS) lastAnswers.delete(oldest);
 }
 
+/** Reads for a view that is about to be shown, so that it need not wait for its turn. It still reads again. */
+export function readAhead(key: string, read: () => Promise<unknown>) {
+  read().then(
+    (data) => lastAnswers.has(key) || remember(key, data),
+    () => {},
+  );
+}
+
 /** Reads now, and again whenever a subject changes. `key` names what is read; `read` gets the last answer. */
 export function useLive<Data>(
   key: string,

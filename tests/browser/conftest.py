@@ -33,6 +33,12 @@ def bundle():
 
 
 @pytest.fixture(scope="session")
+def axe():
+    npm("ls", "axe-core")
+    return (WEB / "node_modules/axe-core/axe.min.js").read_text()
+
+
+@pytest.fixture(scope="session")
 async def browser(request):
     async with async_playwright() as playwright:
         candidates = ["chromium", "chromium-browser", playwright.chromium.executable_path]

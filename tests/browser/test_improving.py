@@ -9,8 +9,8 @@ from threading import Event
 
 from playwright.async_api import expect
 
+from tests.browser.audit import faults_of
 from tests.browser.screen import button, dialog, field, heading, rows
-from tests.browser.test_every_screen import axe, faults_of  # noqa: F401
 from tests.definitions.folders import write
 from tests.support.caller import PATIENCE_SECONDS, until
 from tests.support.coach import Say, hang_up, in_turn, proposal
@@ -115,7 +115,7 @@ async def test_an_issue_becomes_an_applied_fix_that_is_judged_again_and_undone(
         await expect(rows(page, "Versions")).to_have_count(3)
 
 
-async def test_the_editor_guards_a_secret_and_its_proposal_downloads_as_a_patch(visit, cast, tmp_path, axe):  # noqa: F811
+async def test_the_editor_guards_a_secret_and_its_proposal_downloads_as_a_patch(visit, cast, tmp_path, axe):
     saved = f"{TEXT}Token: {KEY}\n".replace("\n", "\r\n")
     await Folders(cast, tmp_path).sync({PATH: saved})
     page = await visit(cast.operator, f"/w/default/studio/items/{await item_id(cast)}/edit")
@@ -142,7 +142,7 @@ async def test_the_editor_guards_a_secret_and_its_proposal_downloads_as_a_patch(
     assert (tmp_path / PATH).read_bytes() == saved.replace("site", "shop").encode()
 
 
-async def test_with_no_model_and_no_definition_an_issue_is_copied_as_a_prompt(visit, cast, axe):  # noqa: F811
+async def test_with_no_model_and_no_definition_an_issue_is_copied_as_a_prompt(visit, cast, axe):
     await raise_issue(cast)
     page = await visit(cast.owner)
     await button(page, "Investigate in Studio").click()

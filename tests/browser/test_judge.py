@@ -2,15 +2,15 @@ import threading
 
 from playwright.async_api import expect
 
+from tests.browser.audit import faults_of
 from tests.browser.screen import button, dialog, field, heading, row, submit
-from tests.browser.test_every_screen import axe, faults_of  # noqa: F401 (axe is a fixture)
 from tests.support.caller import PATIENCE_SECONDS
 from tests.support.definitions import agent
 from tests.support.judge import Judge, agents
 from tests.support.provider import KEY, verdict
 
 
-async def test_an_admin_adds_tests_and_calibrates_a_model(visit, cast, provider, axe):  # noqa: F811
+async def test_an_admin_adds_tests_and_calibrates_a_model(visit, cast, provider, axe):
     page = await visit(cast.owner, "/settings/models")
     await button(page, "Add a model").click()
     await field(page, "Provider").select_option("OPENAI_COMPATIBLE")
@@ -34,7 +34,7 @@ async def test_an_admin_adds_tests_and_calibrates_a_model(visit, cast, provider,
     assert await faults_of(page, axe) == []
 
 
-async def test_a_check_shows_its_estimate_its_progress_and_its_verdicts(visit, cast, provider, tmp_path, axe):  # noqa: F811
+async def test_a_check_shows_its_estimate_its_progress_and_its_verdicts(visit, cast, provider, tmp_path, axe):
     gate = threading.Event()
     provider.script = lambda call: gate.wait(PATIENCE_SECONDS) and verdict(call, fixes=["<b>Be</b> brief."])
     await Judge(cast, tmp_path, provider).prepare(

@@ -5,8 +5,8 @@ import shlex
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.audit import faults_of
 from tests.browser.screen import button, copied, dialog, field, go, heading, rows
-from tests.browser.test_every_screen import axe, faults_of  # noqa: F401
 from tests.definitions.folders import write
 from tests.support.commands import nightdesk
 from tests.support.definitions import Folders, agent, evaluation, skill, workflow
@@ -107,7 +107,7 @@ async def test_a_folder_is_removed(visit, cast, folders):
     await expect(heading(page, "No definitions yet")).to_be_visible()
 
 
-async def test_studio_is_accessible_and_fits(visit, cast, folders, axe):  # noqa: F811
+async def test_studio_is_accessible_and_fits(visit, cast, folders, axe):
     await busy(folders, cast)
     items = {name: f"/items/{item['id']}" for name, item in (await folders.items()).items()}
     page, faults = await visit(cast.owner), {}

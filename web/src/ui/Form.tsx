@@ -68,3 +68,8 @@ export function Form({
     </form>
   );
 }
+
+/** Fields side by side, as many as fit. */
+export const Fields = ({ children }: { children: ReactNode }) => (
+  <div className={styles.fields}>{children}</div>
+);

@@ -16,7 +16,7 @@ export function Notice({ tone = "neutral", icon: Icon, actions, banner, children
     <div className={styles.notice} data-tone={tone} data-banner={banner}>
       <Icon />
       <div className={styles.text}>{children}</div>
-      {actions}
+      {actions && <div className={styles.actions}>{actions}</div>}
     </div>
   );
 }

@@ -32,7 +32,7 @@ export function Page({ title, parent, note, actions, toolbar, children }: Props)
           )}
           <h1 className="truncate">{title}</h1>
           <span className={styles.note}>{note}</span>
-          {actions}
+          {actions && <div className={styles.actions}>{actions}</div>}
         </div>
         {toolbar && <div className={styles.toolbar}>{toolbar}</div>}
       </header>
@@ -76,5 +76,14 @@ export function Card({ padded, children }: { padded?: boolean; children: ReactNo
     <div className={styles.card} data-padded={padded}>
       {children}
     </div>
+  );
+}
+
+/** Stands in for a card whose list is empty. */
+export function EmptyCard({ children }: { children: ReactNode }) {
+  return (
+    <Card padded>
+      <p className="faint">{children}</p>
+    </Card>
   );
 }

@@ -36,16 +36,18 @@ export function Row({ lead, title, href, badges, detail, children }: Props) {
   );
 }
 
-/** A column of a row. An optional one is left out where room is short. */
+/** A column of a row. An optional one is left out where room is short. A fixed one is as wide in any language. */
 export function Cell({
   width,
   end,
   optional,
+  fixed,
   children,
 }: {
   width: number;
   end?: boolean;
   optional?: boolean;
+  fixed?: boolean;
   children?: ReactNode;
 }) {
   return (
@@ -54,6 +56,7 @@ export function Cell({
       style={{ "--width": `${width}px` } as CSSProperties}
       data-end={end}
       data-optional={optional}
+      data-fixed={fixed}
     >
       {children}
     </span>

@@ -35,11 +35,14 @@ function Message({ id, message, failed, action }: Toast) {
   }, [id, held]);
 
   return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only stays while it is pointed at or has the focus
     <div
       className={styles.toast}
       data-tone={failed ? "bad" : "good"}
       onPointerEnter={() => setHeld(true)}
       onPointerLeave={() => setHeld(false)}
+      onFocus={() => setHeld(true)}
+      onBlur={() => setHeld(false)}
     >
       {failed ? <CircleAlert /> : <CircleCheck />}
       <span>{message}</span>

@@ -1,4 +1,4 @@
-import { catalogue } from "~/lib/i18n";
+import { catalogue, plural } from "~/lib/i18n";
 
 export const t = catalogue("ui", {
   cancel: "Cancel",
@@ -22,6 +22,9 @@ export const t = catalogue("ui", {
   image: (description: string) => (description ? `Image: ${description}` : "Image"),
   taskDone: "Done",
   taskOpen: "Not done",
+  diff: "Diff",
+  noFinalNewline: "No line end after this line",
+  showLines: plural({ one: "Show # more line", other: "Show # more lines" }),
   footnotes: "Footnotes",
   backToText: "Back to the text",
   language: "Language",

@@ -52,7 +52,9 @@ export function Sidebar({ workspace, inboxCount, onHelp }: Props) {
 
 function NavLink({ href, children }: { href: string; children: ReactNode }) {
   const [path] = useLocation();
-  const isHere = `${path}/`.startsWith(`${href}/`);
+  // Some tabs of Settings belong to no workspace, and have addresses of their own.
+  const isHere =
+    `${path}/`.startsWith(`${href}/`) || (path.startsWith("/settings/") && href.endsWith("/settings"));
   return (
     <Link href={href} className={styles.link} aria-current={isHere ? "page" : undefined}>
       {children}

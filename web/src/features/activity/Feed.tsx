@@ -71,8 +71,10 @@ export function Feed({ hrefOf }: Props) {
         return (
           !isEcho(entry) && (
             <Row {...lineOf(entry, slug, hrefOf)}>
-              <Cell width={156}>{agent && <AgentName agent={agent} />}</Cell>
-              <Cell width={48}>{t.kindOf[entry.kind]}</Cell>
+              <Cell width={156} fixed>
+                {agent && <AgentName agent={agent} />}
+              </Cell>
+              <Cell width={56}>{t.kindOf[entry.kind]}</Cell>
               <Cell width={64} end>
                 <Time at={entry.createdAt} />
               </Cell>

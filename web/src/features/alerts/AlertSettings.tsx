@@ -6,7 +6,7 @@ import { graphql } from "~/lib/graphql";
 import { useLiveQuery } from "~/lib/live";
 import { Button } from "~/ui/Button";
 import { Loaded } from "~/ui/Loaded";
-import { Card, Section } from "~/ui/Page";
+import { EmptyCard, Section } from "~/ui/Page";
 import { DestinationCard } from "./DestinationCard";
 import { DestinationDialog } from "./DestinationDialog";
 import { DestinationFields } from "./destination";
@@ -49,9 +49,7 @@ function Destinations() {
               <DestinationCard key={destination.id} destination={destination} />
             ))
           ) : (
-            <Card padded>
-              <p className="faint">{t.none}</p>
-            </Card>
+            <EmptyCard>{t.none}</EmptyCard>
           )
         }
       </Loaded>

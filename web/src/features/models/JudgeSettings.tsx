@@ -1,14 +1,13 @@
-import { useId } from "react";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql, mutate, type ResultOf } from "~/lib/graphql";
 import { useLiveQuery } from "~/lib/live";
 import { Field, SelectField } from "~/ui/Field";
-import { Form } from "~/ui/Form";
+import { Fields, Form } from "~/ui/Form";
 import { Loaded } from "~/ui/Loaded";
 import { Card, Section } from "~/ui/Page";
 import { Time } from "~/ui/Time";
+import { TimeZoneField } from "~/ui/TimeZoneField";
 import { toast } from "~/ui/toast";
-import styles from "./Models.module.css";
 import { t } from "./messages";
 import { Spending, SpendingFields } from "./Spending";
 
@@ -53,7 +52,7 @@ export function JudgeSection() {
 
 export function JudgeForm({ onClose }: { onClose?: () => void }) {
   const { id: workspaceId } = useWorkspace();
-  const [live, zones] = [useSettings(), useId()];
+  const live = useSettings();
 
   async function save(value: (name: string) => string) {
     const [modelId, schedule, timezone] = ["modelId", "schedule", "timezone"].map(value);
@@ -75,7 +74,7 @@ export function JudgeForm({ onClose }: { onClose?: () => void }) {
         };
         return (
           <Form submit={t.save} variant={onClose ? "primary" : "plain"} onCancel={onClose} onSubmit={save}>
-            <div className={styles.fields} key={JSON.stringify(settings)}>
+            <Fields key={JSON.stringify(settings)}>
               <SelectField
                 label={t.name}
                 name="modelId"
@@ -88,7 +87,7 @@ export function JudgeForm({ onClose }: { onClose?: () => void }) {
                 hint={t.scheduleHint}
                 defaultValue={settings.schedule ?? "off"}
               />
-              <Field label={t.timezone} name="timezone" list={zones} defaultValue={settings.timezone} />
+              <TimeZoneField label={t.timezone} defaultValue={settings.timezone} />
               <Field
                 label={t.cap}
                 name="maxCostUsd"
@@ -97,12 +96,7 @@ export function JudgeForm({ onClose }: { onClose?: () => void }) {
                 step="any"
                 defaultValue={settings.maxCostUsd}
               />
-            </div>
-            <datalist id={zones}>
-              {Intl.supportedValuesOf("timeZone").map((zone) => (
-                <option key={zone} value={zone} />
-              ))}
-            </datalist>
+            </Fields>
             <p className="faint">
               <NextCheck of={settings} />
             </p>

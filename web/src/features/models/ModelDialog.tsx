@@ -2,8 +2,7 @@ import { useState } from "react";
 import { type Enum, graphql, mutate } from "~/lib/graphql";
 import { Dialog } from "~/ui/Dialog";
 import { Field, SelectField } from "~/ui/Field";
-import { Form } from "~/ui/Form";
-import styles from "./Models.module.css";
+import { Fields, Form } from "~/ui/Form";
 import { t } from "./messages";
 import type { Model } from "./model";
 
@@ -68,7 +67,7 @@ export function ModelDialog({ model, onClose }: { model?: Model; onClose: () => 
           defaultValue={model?.baseUrl ?? ""}
           spellCheck={false}
         />
-        <div className={styles.fields}>
+        <Fields>
           <Field
             label={t.inputPrice}
             name="inputUsdPerMillion"
@@ -82,7 +81,7 @@ export function ModelDialog({ model, onClose }: { model?: Model; onClose: () => 
             {...PRICE}
           />
           <p className="faint">{t.pricesHint}</p>
-        </div>
+        </Fields>
         <Field
           label={t.parallelCalls}
           name="parallelCalls"

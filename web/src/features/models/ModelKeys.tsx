@@ -1,12 +1,11 @@
-import { KeyRound, Plus } from "lucide-react";
+import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useSession } from "~/features/access/session";
 import { graphql } from "~/lib/graphql";
 import { useLiveQuery } from "~/lib/live";
 import { Button } from "~/ui/Button";
-import { EmptyState } from "~/ui/EmptyState";
 import { Loaded } from "~/ui/Loaded";
-import { Section } from "~/ui/Page";
+import { EmptyCard, Section } from "~/ui/Page";
 import { ModelCard } from "./ModelCard";
 import { ModelDialog } from "./ModelDialog";
 import { t } from "./messages";
@@ -35,7 +34,9 @@ export function ModelKeys() {
             models.length ? (
               models.map((model) => <ModelCard key={model.id} model={model} isAdmin={isAdmin} />)
             ) : (
-              <EmptyState icon={KeyRound} title={t.empty} hint={isAdmin ? t.emptyHint : t.askAnAdmin} />
+              <EmptyCard>
+                {t.empty} {isAdmin ? t.emptyHint : t.askAnAdmin}
+              </EmptyCard>
             )
           }
         </Loaded>

@@ -3,7 +3,7 @@ import { catalogue, formatNumber as n, plural } from "~/lib/i18n";
 export const t = catalogue("models", {
   title: "Model keys",
   hint: "The judge and the coach call these. Keys are encrypted, and never shown again.",
-  empty: "No model yet",
+  empty: "No model yet.",
   emptyHint: "Everything but the judge and the coach works without one.",
   askAnAdmin: "An admin of the organisation can add one.",
   add: "Add a model",

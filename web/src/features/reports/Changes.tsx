@@ -1,17 +1,16 @@
-import { structuredPatch } from "diff";
+import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from "diff";
 import { useMemo } from "react";
 import type { Enum } from "~/lib/graphql";
 import { formatDateTime } from "~/lib/i18n";
 import { printable } from "~/lib/text/printable";
+import Diff from "~/ui/diff/Diff";
 import { Loaded } from "~/ui/Loaded";
-import { Section } from "~/ui/Page";
+import { Card, Section } from "~/ui/Page";
 import { type File, isText, useText } from "./files";
 import { t } from "./messages";
-import styles from "./ReportViewer.module.css";
 
 const MAX_BYTES = 2 ** 20;
 const MAX_CHANGED_LINES = 1000;
-const TONES: Record<string, string> = { "+": "good", "-": "bad" };
 
 type Version = File & { status: Enum<"ReportStatus">; createdAt: string };
 type Props = { report: Version; previous: Version };
@@ -44,22 +43,20 @@ function Texts({ report, previous }: Props) {
 }
 
 function Lines({ before, now }: { before: string; now: string }) {
-  const patch = useMemo(() => {
-    const lines = (text: string) => `${printable(text).trimEnd()}\n`;
-    return structuredPatch("", "", lines(before), lines(now), "", "", {
-      context: 2,
-      maxEditLength: MAX_CHANGED_LINES,
-    });
-  }, [before, now]);
-  if (!patch?.hunks.length) return <p className="faint">{patch ? t.unchanged : t.tooDifferent}</p>;
-  return patch.hunks.map(({ newStart, lines }) => (
-    <div key={newStart} className={styles.hunk}>
-      {lines.map((line, place) => (
-        <div key={place} data-tone={TONES[line.charAt(0)]}>
-          <span>{line.charAt(0)}</span>
-          {line.slice(1)}
-        </div>
-      ))}
-    </div>
-  ));
+  const diff = useMemo(() => unifiedDiff(before, now), [before, now]);
+  if (!diff) return <p className="faint">{diff === null ? t.tooDifferent : t.unchanged}</p>;
+  return (
+    <Card>
+      <Diff prose diff={diff} />
+    </Card>
+  );
+}
+
+/** Empty where the texts are the same, and null where too much differs. */
+function unifiedDiff(before: string, now: string) {
+  const lines = (text: string) => `${printable(text).trimEnd()}\n`;
+  const options = { context: 2, maxEditLength: MAX_CHANGED_LINES };
+  const patch = structuredPatch("before", "now", lines(before), lines(now), "", "", options);
+  if (!patch) return null;
+  return patch.hunks.length ? formatPatch(patch, FILE_HEADERS_ONLY) : "";
 }

@@ -42,7 +42,9 @@ export function StandupSummary({ agentId }: { agentId: string }) {
       {({ workspace }) => {
         if (!workspace) return null;
         const { reports, costUsd, runCount, unpricedRunCount, tokensPerRun } = workspace.standupSummary;
-        const counts = reports.byStatus.map(({ status, count }) => t.statusCounts[status](count));
+        const counts = reports.byStatus
+          .filter(({ count }) => count)
+          .map(({ status, count }) => t.statusCounts[status](count));
         return (
           <Section title={t.periods.WEEK} hint={counts.join(" · ")}>
             <Facts>

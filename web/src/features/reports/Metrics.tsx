@@ -35,14 +35,13 @@ function WithHistory({ name, values }: { name: string; values: number[] }) {
   const [before, now] = values.slice(-2).map(spell);
   return (
     <span className={styles.metric}>
-      <span>
-        {now} {before !== now && <small>{t.was(before ?? "")}</small>}
-      </span>
+      <span>{now}</span>
       <Sparkline
         values={values}
         range={low === high ? [low - 1, high + 1] : [low, high]}
         label={t.history(values.length, spell(low), spell(high))}
       />
+      {before !== now && <small>{t.was(before ?? "")}</small>}
     </span>
   );
 }

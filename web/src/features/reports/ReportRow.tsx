@@ -28,14 +28,16 @@ export function ReportRow({ report, href, showAgent }: Props) {
       detail={printable(report.summary ?? "")}
     >
       {showAgent && (
-        <Cell width={156}>
+        <Cell width={156} fixed>
           <AgentName agent={report.agent} />
         </Cell>
       )}
       <Cell width={62} optional>
         {t.types[report.type]}
       </Cell>
-      <Cell width={64}>{report.grade && <Stars grade={report.grade} />}</Cell>
+      <Cell width={64} fixed>
+        {report.grade && <Stars grade={report.grade} />}
+      </Cell>
       <Cell width={64} end>
         <Time at={report.createdAt} />
       </Cell>

@@ -1,5 +1,6 @@
 import { formatCost, formatDuration, formatNumber } from "~/lib/i18n";
 import { printable } from "~/lib/text/printable";
+import { t } from "./messages";
 
 const MAX_LENGTH = 120;
 
@@ -15,6 +16,7 @@ function shorten(text: string) {
 }
 
 function labelOf(name: string) {
+  if (Object.hasOwn(t.metrics, name)) return t.metrics[name as keyof typeof t.metrics];
   const words = shorten(name).replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -86,6 +86,13 @@ export const t = catalogue("reports", {
   cannotCompare: "Only text files of up to 1 MB can be compared.",
   was: (value: string) => `was ${value}`,
   history: (count: number, low: string, high: string) => `The last ${count} reports: from ${low} to ${high}`,
+  // Those of an automatic report. Agents name their own.
+  metrics: {
+    duration: "Duration",
+    input_tokens: "Input tokens",
+    output_tokens: "Output tokens",
+    cost: "Cost",
+  },
   averageGrade: "Average grade",
   noGrades: "None yet",
   outOfFive: (grade: number) => `${formatNumber(Math.round(grade * 10) / 10)} of 5`,

@@ -17,7 +17,9 @@ export function RunStrip({ runs, slug }: { runs: ResultOf<typeof RunStripFields>
   const good = runs.filter((run) => lookOf(run).tone === "good").length;
   return (
     <fieldset className={styles.strip} aria-label={t.strip(good, runs.length)}>
-      <span className={styles.blank} style={{ flexGrow: SLOTS - runs.length }} />
+      {runs.length < SLOTS && (
+        <span className={styles.blank} style={{ gridColumn: `span ${SLOTS - runs.length}` }} />
+      )}
       {[...runs].reverse().map((run) => {
         const { tone, label } = lookOf(run);
         // The keyboard reaches the same runs through the list that the row opens.

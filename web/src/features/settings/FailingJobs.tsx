@@ -2,7 +2,7 @@ import { graphql } from "~/lib/graphql";
 import { useLiveQuery } from "~/lib/live";
 import { Badge } from "~/ui/Badge";
 import { Loaded } from "~/ui/Loaded";
-import { Card, Section } from "~/ui/Page";
+import { Card, EmptyCard, Section } from "~/ui/Page";
 import { Row } from "~/ui/Row";
 import { Time } from "~/ui/Time";
 import { t } from "./messages";
@@ -37,9 +37,7 @@ export function FailingJobs() {
               </ul>
             </Card>
           ) : (
-            <Card padded>
-              <p className="faint">{t.noFailingJobs}</p>
-            </Card>
+            <EmptyCard>{t.noFailingJobs}</EmptyCard>
           )
         }
       </Loaded>

@@ -8,7 +8,7 @@ import { Checkboxes } from "~/ui/Checkboxes";
 import { Field, SelectField } from "~/ui/Field";
 import { Loaded } from "~/ui/Loaded";
 import { NewSecretButton } from "~/ui/NewSecretButton";
-import { Card, Section } from "~/ui/Page";
+import { Card, EmptyCard, Section } from "~/ui/Page";
 import { Row } from "~/ui/Row";
 import { Time } from "~/ui/Time";
 import { t } from "./messages";
@@ -58,9 +58,7 @@ export function Invitations() {
               </ul>
             </Card>
           ) : (
-            <Card padded>
-              <p className="faint">{t.noInvitations}</p>
-            </Card>
+            <EmptyCard>{t.noInvitations}</EmptyCard>
           )
         }
       </Loaded>

@@ -4,7 +4,7 @@ import { formatBytes } from "~/lib/i18n";
 import { useLiveQuery } from "~/lib/live";
 import { Bar } from "~/ui/charts/Bar";
 import { Field, SelectField } from "~/ui/Field";
-import { Form } from "~/ui/Form";
+import { Fields, Form } from "~/ui/Form";
 import { Loaded } from "~/ui/Loaded";
 import { Card, Section } from "~/ui/Page";
 import { toast } from "~/ui/toast";
@@ -54,37 +54,39 @@ export function Storage() {
               </p>
               <Bar segments={[{ value: usedBytes, tone }]} total={quotaBytes} label={use} />
               {viewerRole === "ADMIN" && (
-                <Form layout="inline" variant="plain" submit={t.storage.save} onSubmit={save}>
-                  <Field
-                    label={t.storage.quota}
-                    name="quotaBytes"
-                    type="number"
-                    min={0}
-                    step="any"
-                    defaultValue={quotaBytes / GB}
-                  />
-                  <Field
-                    label={t.storage.days}
-                    name="retentionDays"
-                    type="number"
-                    min={1}
-                    defaultValue={kept.retentionDays}
-                  />
-                  <SelectField
-                    label={t.storage.fate}
-                    name="fate"
-                    options={t.storage.fates}
-                    defaultValue={kept.deletesOldFiles ? "delete" : "archive"}
-                  />
-                  <Field
-                    label={t.storage.stepDays}
-                    name="stepRetentionDays"
-                    type="number"
-                    min={1}
-                    required={false}
-                    placeholder={t.storage.forever}
-                    defaultValue={kept.stepRetentionDays ?? ""}
-                  />
+                <Form variant="plain" submit={t.storage.save} onSubmit={save}>
+                  <Fields>
+                    <Field
+                      label={t.storage.quota}
+                      name="quotaBytes"
+                      type="number"
+                      min={0}
+                      step="any"
+                      defaultValue={quotaBytes / GB}
+                    />
+                    <Field
+                      label={t.storage.days}
+                      name="retentionDays"
+                      type="number"
+                      min={1}
+                      defaultValue={kept.retentionDays}
+                    />
+                    <SelectField
+                      label={t.storage.fate}
+                      name="fate"
+                      options={t.storage.fates}
+                      defaultValue={kept.deletesOldFiles ? "delete" : "archive"}
+                    />
+                    <Field
+                      label={t.storage.stepDays}
+                      name="stepRetentionDays"
+                      type="number"
+                      min={1}
+                      required={false}
+                      placeholder={t.storage.forever}
+                      defaultValue={kept.stepRetentionDays ?? ""}
+                    />
+                  </Fields>
                 </Form>
               )}
             </Card>

@@ -133,18 +133,18 @@ function ItemRow({ item, slug }: { item: ResultOf<typeof ItemRowFields>; slug: s
       }
       detail={printable((item.description ?? item.path).slice(0, 300))}
     >
-      <Cell width={120} optional>
+      <Cell width={120} optional fixed>
         {TOOL_NAMES[item.tool]}
       </Cell>
-      <Cell width={170} end>
+      <Cell width={184} end>
         {figuresOf(item)}
       </Cell>
       {item.kind !== "EVAL" && (
-        <Cell width={88} end>
+        <Cell width={88} end fixed>
           {facts.usage !== "NO_DATA" && <ActivityTrend facts={facts} />}
         </Cell>
       )}
-      <Cell width={76} end>
+      <Cell width={76} end fixed>
         <GradeBadge item={item} />
       </Cell>
     </Row>

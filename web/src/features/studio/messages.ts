@@ -175,7 +175,6 @@ export const t = catalogue("studio", {
   file: "File",
   version: "Version",
   currentVersion: "Current version",
-  showLines: plural({ one: "Show # more line", other: "Show # more lines" }),
   traits: {
     model: "Model",
     tools: "Tools",

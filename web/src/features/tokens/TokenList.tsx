@@ -2,7 +2,7 @@ import { KeyRound } from "lucide-react";
 import { graphql, mutate, type ResultOf } from "~/lib/graphql";
 import { Badge } from "~/ui/Badge";
 import { ConfirmButton } from "~/ui/ConfirmButton";
-import { Card } from "~/ui/Page";
+import { Card, EmptyCard } from "~/ui/Page";
 import { Row } from "~/ui/Row";
 import { Time } from "~/ui/Time";
 import { t } from "./messages";
@@ -24,12 +24,7 @@ export function TokenList({
   tokens: ResultOf<typeof TokenFields>[];
   showKind?: boolean;
 }) {
-  if (tokens.length === 0)
-    return (
-      <Card padded>
-        <p className="faint">{t.none}</p>
-      </Card>
-    );
+  if (tokens.length === 0) return <EmptyCard>{t.none}</EmptyCard>;
   return (
     <Card>
       <ul>

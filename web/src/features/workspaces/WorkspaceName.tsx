@@ -8,7 +8,7 @@ export function WorkspaceName({
 }: {
   workspace: Pick<Workspace, "name" | "isDemo"> & Partial<Workspace>;
 }) {
-  const saysDemo = workspace.name.toLowerCase().includes(t.demo.toLowerCase());
+  const saysDemo = /d[eé]mo/i.test(workspace.name);
   return (
     <>
       <span className="truncate">{workspace.name}</span>

@@ -65,6 +65,9 @@ export function formatDuration(milliseconds: number) {
 
 const relative = new Intl.RelativeTimeFormat(formatLocale, { style: brief, numeric: "auto" });
 
+// So that a date follows a verb as "3h ago" does.
+const BEFORE_A_DATE = { "en-US": "", es: "el ", "fr-CA": "le " };
+
 /** "5m ago" within a week, and the date beyond it. */
 export function formatRelative(iso: string, now: number) {
   const minutes = Math.trunc((Date.parse(iso) - now) / 60_000);
@@ -74,5 +77,5 @@ export function formatRelative(iso: string, now: number) {
   if (hours === 0) return relative.format(minutes, "minute");
   if (days === 0) return relative.format(hours, "hour");
   if (Math.abs(days) <= 7) return relative.format(days, "day");
-  return Math.abs(days) < 300 ? formatDay(iso) : formatDate(iso);
+  return BEFORE_A_DATE[locale] + (Math.abs(days) < 300 ? formatDay(iso) : formatDate(iso));
 }

@@ -5,7 +5,6 @@ const es: Translation = ({ plural, formatCost, n }) => {
   const counted = (one: string, other = `${one}s`) => plural({ one: `# ${one}`, other: `# ${other}` });
   const items = counted("elemento");
   const tenths = (score: number) => n(Math.round(score * 10) / 10);
-  const moreLines = plural({ one: "Mostrar # línea más", other: "Mostrar # líneas más" });
 
   return {
     server,
@@ -32,6 +31,9 @@ const es: Translation = ({ plural, formatCost, n }) => {
       image: (description) => (description ? `Imagen: ${description}` : "Imagen"),
       taskDone: "Hecha",
       taskOpen: "Pendiente",
+      diff: "Diferencias",
+      noFinalNewline: "Sin salto de línea tras esta línea",
+      showLines: plural({ one: "Mostrar # línea más", other: "Mostrar # líneas más" }),
       footnotes: "Notas al pie",
       backToText: "Volver al texto",
       language: "Idioma",
@@ -408,7 +410,7 @@ const es: Translation = ({ plural, formatCost, n }) => {
     models: {
       title: "Claves de modelos",
       hint: "El juez y el asesor llaman a estos modelos. Las claves se cifran y no se vuelven a mostrar.",
-      empty: "Aún no hay ningún modelo",
+      empty: "Aún no hay ningún modelo.",
       emptyHint: "Todo funciona sin él, salvo el juez y el asesor.",
       askAnAdmin: "Un administrador de la organización puede agregar uno.",
       add: "Agregar un modelo",
@@ -571,6 +573,12 @@ const es: Translation = ({ plural, formatCost, n }) => {
       cannotCompare: "Solo se pueden comparar archivos de texto de hasta 1 MB.",
       was: (value) => `antes ${value}`,
       history: (count, low, high) => `Los últimos ${n(count)} informes: de ${low} a ${high}`,
+      metrics: {
+        duration: "Duración",
+        input_tokens: "Tokens de entrada",
+        output_tokens: "Tokens de salida",
+        cost: "Costo",
+      },
       averageGrade: "Calificación media",
       noGrades: "Aún ninguna",
       outOfFive: (grade) => `${tenths(grade)} de 5`,
@@ -1001,7 +1009,6 @@ const es: Translation = ({ plural, formatCost, n }) => {
       file: "Archivo",
       version: "Versión",
       currentVersion: "Versión actual",
-      showLines: moreLines,
       traits: {
         model: "Modelo",
         tools: "Herramientas",
@@ -1102,10 +1109,7 @@ const es: Translation = ({ plural, formatCost, n }) => {
       noFindings: "El analizador no encuentra nada mal en el resultado.",
       unchecked: "El resultado se comprueba al sincronizarse.",
       toReview: counted("edición espera aprobación", "ediciones esperan aprobación"),
-      diff: "Diferencias",
       showDiff: "Mostrar las diferencias",
-      noFinalNewline: "Sin salto de línea tras esta línea",
-      showAll: moreLines,
       tooLargeToCompare: "Demasiado grande para comparar.",
       editor: "Editor",
       summary: "¿Para qué es esta edición?",

@@ -6,7 +6,6 @@ const frCA: Translation = ({ plural, formatCost, n }) => {
   const counted = (one: string, other = `${one}s`) => plural({ one: `# ${one}`, other: `# ${other}` });
   const items = counted("élément");
   const tenths = (score: number) => n(Math.round(score * 10) / 10);
-  const moreLines = plural({ one: "Afficher # ligne de plus", other: "Afficher # lignes de plus" });
   const of = (name: string) => (/^[aeiouàâéèêîô]/i.test(name) ? `d’${name}` : `de ${name}`);
 
   return {
@@ -34,6 +33,9 @@ const frCA: Translation = ({ plural, formatCost, n }) => {
       image: (description) => (description ? `Image : ${description}` : "Image"),
       taskDone: "Fait",
       taskOpen: "À faire",
+      diff: "Différences",
+      noFinalNewline: "Aucun saut de ligne après cette ligne",
+      showLines: plural({ one: "Afficher # ligne de plus", other: "Afficher # lignes de plus" }),
       footnotes: "Notes de bas de page",
       backToText: "Retour au texte",
       language: "Langue",
@@ -410,7 +412,7 @@ const frCA: Translation = ({ plural, formatCost, n }) => {
     models: {
       title: "Clés de modèles",
       hint: "Le juge et le conseiller appellent ces modèles. Les clés sont chiffrées et ne sont plus jamais affichées.",
-      empty: "Aucun modèle pour l’instant",
+      empty: "Aucun modèle pour l’instant.",
       emptyHint: "Tout fonctionne sans modèle, sauf le juge et le conseiller.",
       askAnAdmin: "Un administrateur de l’organisation peut en ajouter un.",
       add: "Ajouter un modèle",
@@ -575,6 +577,12 @@ const frCA: Translation = ({ plural, formatCost, n }) => {
       cannotCompare: "Seuls les fichiers texte d’au plus 1 Mo peuvent être comparés.",
       was: (value) => `avant : ${value}`,
       history: (count, low, high) => `Les ${n(count)} derniers rapports : de ${low} à ${high}`,
+      metrics: {
+        duration: "Durée",
+        input_tokens: "Jetons en entrée",
+        output_tokens: "Jetons en sortie",
+        cost: "Coût",
+      },
       averageGrade: "Note moyenne",
       noGrades: "Aucune",
       outOfFive: (grade) => `${tenths(grade)} sur 5`,
@@ -1013,7 +1021,6 @@ const frCA: Translation = ({ plural, formatCost, n }) => {
       file: "Fichier",
       version: "Version",
       currentVersion: "Version actuelle",
-      showLines: moreLines,
       traits: {
         model: "Modèle",
         tools: "Outils",
@@ -1115,10 +1122,7 @@ const frCA: Translation = ({ plural, formatCost, n }) => {
       noFindings: "L’analyseur ne trouve rien à redire au résultat.",
       unchecked: "Le résultat sera analysé une fois synchronisé.",
       toReview: counted("modification attend une décision", "modifications attendent une décision"),
-      diff: "Différences",
       showDiff: "Afficher les différences",
-      noFinalNewline: "Aucun saut de ligne après cette ligne",
-      showAll: moreLines,
       tooLargeToCompare: "Trop volumineux pour être comparé.",
       editor: "Éditeur",
       summary: "À quoi sert cette modification?",

@@ -3,7 +3,7 @@ import { graphql } from "~/lib/graphql";
 import { formatDateTime } from "~/lib/i18n";
 import { useLiveList } from "~/lib/live";
 import { Badge } from "~/ui/Badge";
-import { Card, Column, Section } from "~/ui/Page";
+import { Card, Column, EmptyCard, Section } from "~/ui/Page";
 import { PagedList } from "~/ui/PagedList";
 import { EditCard } from "./EditCard";
 import styles from "./Edits.module.css";
@@ -44,7 +44,7 @@ export default function Changes({ item }: { item: Item }) {
       <Impact item={item} />
       <Section title={t.edits} hint={t.editsHint}>
         <div className={styles.stack}>
-          <PagedList list={edits} label={t.edits} empty={<Card padded>{t.noEdits}</Card>}>
+          <PagedList list={edits} label={t.edits} empty={<EmptyCard>{t.noEdits}</EmptyCard>}>
             {(edit) => (
               <li>
                 <EditCard edit={edit} />

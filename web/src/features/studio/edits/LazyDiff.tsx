@@ -3,7 +3,7 @@ import { lazy } from "~/lib/lazy";
 import { Skeleton } from "~/ui/Skeleton";
 import styles from "./Edits.module.css";
 
-export const Diff = lazy(() => import("./Diff"), <Skeleton rows={2} />);
+export const Diff = lazy(() => import("~/ui/diff/Diff"), <Skeleton rows={2} />);
 
 /** Renders what it holds only once it is opened. */
 export function Folded({ summary, children }: { summary: ReactNode; children: ReactNode }) {

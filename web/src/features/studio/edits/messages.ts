@@ -33,10 +33,7 @@ export const t = catalogue("edits", {
   unchecked: "The result is checked once it is synced.",
   toReview: plural({ one: "# edit waits for review", other: "# edits wait for review" }),
 
-  diff: "Diff",
   showDiff: "Show the diff",
-  noFinalNewline: "No line end after this line",
-  showAll: plural({ one: "Show # more line", other: "Show # more lines" }),
   tooLargeToCompare: "Too large to compare.",
 
   editor: "Editor",

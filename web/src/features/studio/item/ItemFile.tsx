@@ -10,6 +10,7 @@ import { useUrlFilters } from "~/lib/useUrlFilters";
 import { StatusIcon } from "~/ui/Badge";
 import { Button } from "~/ui/Button";
 import { Loaded } from "~/ui/Loaded";
+import { t as ui } from "~/ui/messages";
 import { Card, Section } from "~/ui/Page";
 import { UrlFilter } from "~/ui/UrlFilter";
 import styles from "./Item.module.css";
@@ -95,7 +96,7 @@ function Source({ text, findings }: { text: string; findings: Item["findings"] }
       </pre>
       {lines.length > shown && (
         <Button variant="quiet" onClick={() => setShown(shown + LINES_AT_ONCE)}>
-          {t.showLines(Math.min(LINES_AT_ONCE, lines.length - shown))}
+          {ui.showLines(Math.min(LINES_AT_ONCE, lines.length - shown))}
         </Button>
       )}
     </div>

@@ -33,9 +33,7 @@ export function ExpandingCard({ id, title, note, wide, chart, detail, children }
     <section className={styles.card} aria-label={title} data-wide={wide || isOpen}>
       <div className={styles.heading}>
         <h2>{title}</h2>
-        <span className="faint truncate" title={note}>
-          {note}
-        </span>
+        <span className="faint">{note}</span>
         <CardRecheck card={id} title={title} />
         <Button
           variant="quiet"

@@ -9,7 +9,7 @@ WORDS = {
     "en-US": ("Inbox", "Mark as resolved", "Issue resolved", "Nothing needs you", r"\$1,234\.50"),
     "es": (
         "Bandeja",
-        "Marcar como resuelta",
+        "Resolver",
         "Incidencia resuelta",
         "Nada requiere tu atención",
         r"1234,50\sUS\$",
@@ -62,7 +62,7 @@ async def test_a_chosen_language_is_kept_until_it_is_given_up(visit, cast):
     await expect(heading(page, "Inbox")).to_be_visible()
 
     await page.goto("/settings/account")
-    await page.get_by_role("combobox", name="Language").select_option(label="Match the browser")
+    await page.get_by_role("combobox", name="Language").select_option(label="Browser's language")
     await expect(heading(page, "Ajustes")).to_be_visible()
 
 

@@ -28,6 +28,6 @@ export const t = catalogue("ui", {
   footnotes: "Footnotes",
   backToText: "Back to the text",
   language: "Language",
-  browserLanguage: "Match the browser",
+  browserLanguage: "Browser's language",
   colon: ": ",
 });

@@ -52,7 +52,7 @@ export function Routines() {
                   <Cell width={112} end>
                     <SuccessRate stats={runStats} />
                   </Cell>
-                  <Cell width={112} end>
+                  <Cell width={136} end>
                     {routine && <NextDue labelled at={routine.nextDueAt} />}
                   </Cell>
                 </Row>

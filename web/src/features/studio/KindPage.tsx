@@ -140,7 +140,7 @@ function ItemRow({ item, slug }: { item: ResultOf<typeof ItemRowFields>; slug: s
         {figuresOf(item)}
       </Cell>
       {item.kind !== "EVAL" && (
-        <Cell width={88} end fixed>
+        <Cell width={88} end optional fixed>
           {facts.usage !== "NO_DATA" && <ActivityTrend facts={facts} />}
         </Cell>
       )}

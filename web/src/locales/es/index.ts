@@ -37,7 +37,7 @@ const es: Translation = ({ plural, formatCost, n }) => {
       footnotes: "Notas al pie",
       backToText: "Volver al texto",
       language: "Idioma",
-      browserLanguage: "El del navegador",
+      browserLanguage: "Idioma del navegador",
       colon: ": ",
     },
     app: {
@@ -373,7 +373,7 @@ const es: Translation = ({ plural, formatCost, n }) => {
         OTHER: "Otra",
       },
       occurrences: plural({ one: "Una vez", other: "# veces" }),
-      resolve: "Marcar como resuelta",
+      resolve: "Resolver",
       resolveWithNote: "Resolver con una nota",
       resolveAll: "Resolver todas",
       resolvedBy: (name = "Nightdesk") => `Resuelta por ${name}`,
@@ -1153,7 +1153,7 @@ const es: Translation = ({ plural, formatCost, n }) => {
       ring: (name, grade, score, judged, count) =>
         `${name}: calificación ${grade}, ${n(score)} de 5, según ${n(judged)} de ${items(count)}`,
       workspace: "Espacio de trabajo",
-      low: counted("nota baja", "notas bajas"),
+      low: counted("calificación baja", "calificaciones bajas"),
       judgedOf: (judged, count) => `${n(judged)} de ${items(count)} con calificación`,
       recheck: "Revisar",
       recheckAll: "Revisar todo",

@@ -39,7 +39,7 @@ const frCA: Translation = ({ plural, formatCost, n }) => {
       footnotes: "Notes de bas de page",
       backToText: "Retour au texte",
       language: "Langue",
-      browserLanguage: "Celle du navigateur",
+      browserLanguage: "Langue du navigateur",
       colon: " : ",
     },
     app: {

@@ -32,8 +32,10 @@ export function ExpandingCard({ id, title, note, wide, chart, detail, children }
   return (
     <section className={styles.card} aria-label={title} data-wide={wide || isOpen}>
       <div className={styles.heading}>
-        <h2>{title}</h2>
-        <span className="faint">{note}</span>
+        <div>
+          <h2>{title}</h2>
+          <span className="faint">{note}</span>
+        </div>
         <CardRecheck card={id} title={title} />
         <Button
           variant="quiet"

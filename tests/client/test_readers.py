@@ -159,3 +159,8 @@ def test_a_model_call_has_no_duration_where_only_tool_results_state_their_time()
 def test_a_result_with_no_subtype_is_an_answer():
     run, rest = sift(lines([{"type": "result", "total_cost_usd": 0.03, "result": "Done."}]))
     assert (run["result"], run["error"], run["costUsd"], rest) == ("Done.", None, 0.03, b"")
+
+
+def test_a_time_that_the_server_would_refuse_is_left_out():
+    run, _ = sift(lines([event | {"timestamp": "2000-01-01T00:00:00+23:00"} for event in codex()]))
+    assert run["steps"] and not any("startedAt" in step for step in run["steps"])

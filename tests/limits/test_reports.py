@@ -1,7 +1,7 @@
 import pytest
 
 from tests.limits.table import figure, limit
-from tests.limits.test_requests import first_words
+from tests.support.api import status_of_unfinished
 from tests.support.caller import until
 
 REPORT = {"title": "T", "content": "C", "type": "AUDIT", "status": "OK"}
@@ -33,9 +33,8 @@ async def test_what_a_report_holds(cast, most, name, values_of):
 
 @limit("A workspace's files")
 async def test_an_upload_past_the_quota_is_refused_before_it_is_sent(cast, http, most):
-    headers = f"host: desk\r\nauthorization: Bearer {cast.agent.token}\r\ncontent-length: {most + 1}\r\n"
-    said = await first_words(http, f"PUT /files/huge.bin HTTP/1.1\r\n{headers}\r\n".encode())
-    assert said.startswith(b"HTTP/1.1 413")
+    headers = cast.agent.headers | {"content-length": most + 1}
+    assert await status_of_unfinished(http, "PUT /files/huge.bin", headers) == 413
     assert await cast.workspace("storage { quotaBytes }") == {"quotaBytes": most}
 
 

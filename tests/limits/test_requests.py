@@ -1,12 +1,15 @@
 import asyncio
 import gzip
 import json
+from itertools import cycle
 
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from websockets import ConnectionClosed
 
+from nightdesk.infra.tasks import stop
 from tests.limits.table import figure, limit
+from tests.support.api import status_of_unfinished
 from tests.support.caller import Stream
 from tests.support.traces import Trace, export, runs_of
 
@@ -19,30 +22,17 @@ async def post(caller, body, path="/graphql", headers=JSON):
     return await caller.http.post(path, content=body, headers=caller.headers | headers)
 
 
-async def first_words(http, sent):
-    """What the server says to a request that is never finished."""
-    reader, writer = await asyncio.open_connection(http.base_url.host, http.base_url.port)
-    writer.write(sent)
-    said = await asyncio.wait_for(reader.read(1000), 60)
-    writer.close()
-    return said
-
-
 @limit("A request's line and headers")
 async def test_headers_that_never_end(http, most):
     assert (await http.get("/healthz", headers={"x-padding": "x" * (most - 1000)})).status_code == 200
-    said = await first_words(http, b"GET /healthz HTTP/1.1\r\nx-padding: ".ljust(most + 1, b"x"))
-    assert said.startswith(b"HTTP/1.1 400") and str(most).encode() in said
+    assert await status_of_unfinished(http, "GET /healthz", {"x-padding": "x" * most}, end="") == 400
 
 
 @limit("A body")
 @pytest.mark.parametrize("path", ["/graphql", "/mcp", "/v1/traces"])
 async def test_a_body_is_refused_by_its_stated_length_before_it_is_sent(cast, http, most, path):
-    headers = cast.agent.headers | JSON | {"host": "desk", "content-length": most + 1}
-    head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
-    assert (await first_words(http, f"POST {path} HTTP/1.1\r\n{head}\r\n".encode())).startswith(
-        b"HTTP/1.1 413"
-    )
+    headers = cast.agent.headers | JSON | {"content-length": most + 1}
+    assert await status_of_unfinished(http, f"POST {path}", headers) == 413
 
 
 @limit("A body")
@@ -56,7 +46,7 @@ async def test_a_strangers_body(cast, most):
 
 
 @limit("Values in a JSON body")
-@pytest.mark.parametrize("path", ["/graphql", "/mcp"])
+@pytest.mark.parametrize("path", ["/graphql", "/mcp", "/v1/traces"])
 async def test_a_body_of_tiny_values(cast, most, path):
     for values in b"0," * most, b"[]," * (figure("A body") // 3 - 10):
         response = await post(cast.agent, b'{"a": [%s0]}' % values, path)
@@ -162,9 +152,17 @@ async def test_an_export_that_inflates(cast, most):
 
 @limit("Spans in an export")
 async def test_an_exports_spans(cast, most):
-    request = ExportTraceServiceRequest(resource_spans=[{"scope_spans": [{"spans": [{}] * (most + 1)}]}])
-    response = await post(cast.key, request.SerializeToString(), "/v1/traces", PROTOBUF)
-    assert (response.status_code, str(most).encode() in response.content) == (413, True)
+    def export_of(count, **span):
+        spans = {"scope_spans": [{"spans": [span] * count}]}
+        return ExportTraceServiceRequest(resource_spans=[spans]).SerializeToString()
+
+    assert (
+        await post(cast.key, export_of(most, name="has no ids"), "/v1/traces", PROTOBUF)
+    ).status_code == 200
+    # Exports that are joined are one export. Parsed, the last would take gigabytes.
+    for body in export_of(most + 1), export_of(most + 1, name="has no ids"), export_of(most) * 300:
+        response = await post(cast.key, body, "/v1/traces", PROTOBUF)
+        assert (response.status_code, str(most).encode() in response.content) == (413, True)
 
 
 @limit("A span's input or output")
@@ -180,3 +178,14 @@ async def test_a_spans_text(cast, most):
     [run] = await runs_of(cast)
     outputs = [step["output"] for step in run["steps"]["nodes"] if step["kind"] == "TOOL"]
     assert [output.count("§") for output in outputs] == [most, most]
+
+
+@limit("Exports at once")
+async def test_exports_at_once(cast, http, most):
+    senders = cycle([cast.key, cast.agent, cast.colleague, cast.owner, cast.operator])
+    headers = [next(senders).headers | PROTOBUF | {"content-length": 1} for _ in range(most + 1)]
+    exports = [asyncio.create_task(status_of_unfinished(http, "POST /v1/traces", each)) for each in headers]
+    assert await next(asyncio.as_completed(exports)) == 503
+    await cast.owner.query("{ __typename }")
+    assert sum(export.done() for export in exports) == 1
+    await stop(*exports)

@@ -2,13 +2,13 @@
 
 import asyncio
 import socket
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import httpx2
 import uvicorn
 
 from nightdesk.app import create_app
-from tests.support.caller import until
+from tests.support.caller import PATIENCE_SECONDS, until
 
 
 @asynccontextmanager
@@ -30,3 +30,12 @@ async def serving(desk, **options):
     finally:
         server.should_exit = True
         await served
+
+
+async def status_of_unfinished(http, line, headers, end="\r\n\r\n"):
+    """The status that a request gets while its body, or the end of its headers, has yet to be sent."""
+    head = [f"{line} HTTP/1.1", "host: desk", *(f"{name}: {value}" for name, value in headers.items())]
+    reader, writer = await asyncio.open_connection(http.base_url.host, http.base_url.port)
+    with closing(writer):
+        writer.write(("\r\n".join(head) + end).encode())
+        return int((await asyncio.wait_for(reader.readline(), 2 * PATIENCE_SECONDS)).split()[1])

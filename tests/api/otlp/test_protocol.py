@@ -8,6 +8,7 @@ from google.rpc.status_pb2 import Status
 from nightdesk.api.http.bodies import MAX_BODY_BYTES
 from nightdesk.api.otlp import endpoint
 from nightdesk.domain.access.rights import lock_workspace
+from tests.support.api import status_of_unfinished
 from tests.support.traces import Trace, export, export_of, runs_of
 
 PROTOBUF, JSON = "application/x-protobuf", "application/json"
@@ -102,3 +103,9 @@ async def test_an_api_token_names_its_workspace_in_a_header(cast):
     assert await cast.owner.query('{ workspace(slug: "lab") { runs { totalCount } } }') == {
         "runs": {"totalCount": 1}
     }
+
+
+async def test_an_export_that_stops_arriving_gives_up_its_place(cast, http, monkeypatch):
+    monkeypatch.setattr(endpoint, "_BODY_SECONDS", 0.1)
+    headers = cast.key.headers | {"content-type": "application/json", "content-length": 2}
+    assert await status_of_unfinished(http, "POST /v1/traces", headers) == 503

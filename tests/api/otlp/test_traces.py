@@ -1,4 +1,5 @@
 import asyncio
+import json
 from datetime import timedelta
 from random import Random
 
@@ -7,7 +8,7 @@ from sqlalchemy import update
 
 from nightdesk.domain.runs.models import Run
 from tests.support.caller import until
-from tests.support.traces import Trace, export, runs_of, usage
+from tests.support.traces import Trace, export, export_of, runs_of, usage
 
 GPT_4O = 1000 * 2.5e-6 + 100 * 10e-6
 
@@ -189,3 +190,26 @@ async def test_an_export_costs_the_same_statements_however_many_traces_it_holds(
 
     await cost(1)
     assert await cost(12) == await cost(40)
+
+
+async def test_a_long_resource_is_searched_for_credentials_once_and_not_for_each_span(cast, monkeypatch):
+    searched = []
+    monkeypatch.setattr(
+        "nightdesk.domain.traces.conventions.redact", lambda text: searched.append(text) or text
+    )
+    trace = Trace()
+    spans = [trace.agent(1), *(trace.chat(number, 1) for number in range(2, 20))]
+    await export(cast.key, *spans, resource={"service.name": "shift " * 20_000})
+    assert 120_000 <= sum(map(len, searched)) < 240_000
+
+
+async def test_an_end_in_another_century_does_not_move_the_start(cast):
+    await export(cast.key, Trace().agent(1) | {"endTimeUnixNano": 2**64 - 1})
+    [run] = await runs_of(cast, "startedAt")
+    assert run["startedAt"] > "2000"
+
+
+async def test_half_a_surrogate_pair_in_place_of_a_span_is_refused(cast):
+    body = json.dumps(export_of("\ud800"))
+    headers = cast.key.headers | {"content-type": "application/json"}
+    assert (await cast.key.http.post("/v1/traces", content=body, headers=headers)).status_code == 400

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it.token import Token
 
 from nightdesk.domain.chat.tagging import handles_in
 
@@ -64,3 +65,10 @@ def test_a_tag_is_a_whole_handle_in_any_script():
 def test_nothing_that_follows_takes_a_tag_away_and_nothing_fenced_makes_one(text):
     assert "ada" in handles_in(f"@ada\n\n{text}")
     assert handles_in(f"{'`' * 201}\n{text} @ada") == set()
+
+
+def test_a_wide_table_with_short_rows_is_not_filled_up_and_still_tags(monkeypatch):
+    made, make = [], Token.__post_init__
+    monkeypatch.setattr(Token, "__post_init__", lambda token: made.append(make(token)))
+    assert handles_in("|@ada" + "|a" * 200 + "|\n" + "|-" * 201 + "|\n" + "a\n" * 200) == {"ada"}
+    assert 0 < len(made) < 1000

@@ -25,6 +25,8 @@ WORKSPACE_HEADER = "x-nightdesk-workspace"
 MAX_EXPORTS_IN_HAND = 64
 # Few enough to leave memory and connections for everyone else.
 _EXPORTS_AT_WORK = 3
+# A sender that has vanished must not keep its place among them.
+_BODY_SECONDS = 60
 
 
 class Declined(Exception):
@@ -65,7 +67,7 @@ class TracesEndpoint:
             raise Declined(503, "the server is busy with other exports; try again")
         self._in_hand += 1
         try:
-            body = await Request(request.scope, limited(request, request.receive)).body()
+            body = await _body(request)
             rejections = Rejections()
             async with self._at_work:
                 if spans := await asyncio.to_thread(_spans, request, body, rejections):
@@ -82,6 +84,14 @@ def failure(request: Request, status: int, message: str) -> Response:
     as_json = _media_type(request) == JSON
     body = wire.failure(message, as_json=as_json)
     return Response(body, status, headers_for(status), JSON if as_json else PROTOBUF)
+
+
+async def _body(request: Request) -> bytes:
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            return await Request(request.scope, limited(request, request.receive)).body()
+    except TimeoutError:
+        raise Declined(503, f"the export did not arrive within {_BODY_SECONDS} s; try again") from None
 
 
 def _media_type(request: Request) -> str:

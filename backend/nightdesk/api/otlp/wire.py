@@ -16,13 +16,18 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
+from nightdesk.api.http.bodies import require_few_values
+from nightdesk.api.otlp.counting import holds_more_spans_than
 from nightdesk.domain.inputs import encodable
 from nightdesk.domain.refusals import Invalid, LimitReached
-from nightdesk.domain.traces.conventions import Span, read_span
+from nightdesk.domain.traces.conventions import Span, read_resource, read_span
 from nightdesk.domain.traces.intake import Rejections
 from nightdesk.infra import clock
 
 MAX_SPANS = 100_000
+_TOO_MANY = f"an export may hold at most {MAX_SPANS} spans"
+# A smaller body is parsed at once, whatever it holds.
+_LARGE_BODY_BYTES = 2**20
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _HEX = re.compile(r"(?:[0-9a-fA-F]{2})*")
@@ -33,11 +38,11 @@ def read_spans(body: bytes, rejections: Rejections, *, as_json: bool) -> list[Sp
     scopes = [
         (resource, scope.spans)
         for group in _request(body, as_json).resource_spans
-        for resource in [_attributes(group.resource.attributes)]
+        for resource in [read_resource(_attributes(group.resource.attributes))]
         for scope in group.scope_spans
     ]
     if sum(len(spans) for _, spans in scopes) > MAX_SPANS:
-        raise LimitReached(f"an export may hold at most {MAX_SPANS} spans")
+        raise LimitReached(_TOO_MANY)
     now, read = clock.now(), []
     for resource, spans in scopes:
         for span in spans:
@@ -72,8 +77,11 @@ def _encode(message: Message, as_json: bool) -> bytes:
 def _request(body: bytes, as_json: bool) -> ExportTraceServiceRequest:
     try:
         if not as_json:
+            if len(body) > _LARGE_BODY_BYTES and holds_more_spans_than(MAX_SPANS, body):
+                raise LimitReached(_TOO_MANY)
             return ExportTraceServiceRequest.FromString(body)
-        values = json.loads(body or b"{}", object_hook=_as_protobuf_json)
+        require_few_values(body)
+        values = json.loads(body.decode("utf-8-sig", "surrogatepass") or "{}", object_hook=_as_protobuf_json)
         if not isinstance(values, dict):
             raise ValueError("it is not an object")
         return json_format.ParseDict(values, ExportTraceServiceRequest(), ignore_unknown_fields=True)
@@ -84,6 +92,7 @@ def _request(body: bytes, as_json: bool) -> ExportTraceServiceRequest:
         TypeError,
         OverflowError,
         RecursionError,
+        SystemError,  # Protobuf's, for half a surrogate pair where a message belongs.
     ) as error:
         raise Invalid(f"the body is not an OTLP trace export: {encodable(str(error))[:300]}") from None
 
@@ -112,7 +121,8 @@ def _outline(span: trace_pb2.Span, now: datetime) -> Span:
     )
     if start.year < 2000:  # It was left out.
         start = end = end if end.year >= 2000 else now
-    end = max(start, end)
+    # An end so far off that the start would be moved into the last century is in another unit.
+    end = start if end < start or (now - (end - start)).year < 2000 else end
     # A sender's clock may run ahead of ours.
     ahead = max(end - now, timedelta(0))
     return Span(

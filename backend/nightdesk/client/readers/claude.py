@@ -82,6 +82,7 @@ class ClaudeReader(Reader):
                 "TOOL", call.get("name"), began, None, input=call.get("input"), output="[No result came.]"
             )
         self._calls.clear()
+        self.duration_ms = sum(each.duration_ms for kept in self._totals.values() for each in kept) or None
 
     def _assistant(self, message: Json, event: Json, time: datetime | None) -> None:
         """Each block of a message is a line of its own, and repeats the message's usage."""
@@ -166,7 +167,6 @@ class ClaudeReader(Reader):
         if session and session[-1].cost <= totals.cost and session[-1].tokens.total() <= tokens.total():
             session.pop()
         session.append(totals)
-        self.duration_ms = sum(each.duration_ms for kept in self._totals.values() for each in kept) or None
 
 
 def _tokens(usage: object, spelling: int) -> Counter[str]:

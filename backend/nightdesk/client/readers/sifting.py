@@ -13,6 +13,8 @@ from nightdesk.client.readers.reader import Reader
 
 LARGEST_DOCUMENT = 32 * 1024 * 1024
 
+# The server takes no earlier time.
+_EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _START = re.compile(rb"^(?:\{|\[[ \t]*(?:\{|\r?$))", re.MULTILINE)
 # Indented JSON, as from jq, opens with a bracket alone and ends at the next line that has no indent.
 _INDENTED = re.compile(rb"[\[{]\r?\n")
@@ -89,7 +91,7 @@ class Sifter:
     def _event(self, event: Json, time: datetime | None) -> bool:
         with suppress(ValueError, TypeError, OverflowError):
             stated = datetime.fromisoformat(event.get("timestamp", ""))
-            time = stated.astimezone(UTC) if stated.tzinfo and stated.year >= 2000 else time
+            time = stated.astimezone(UTC) if stated.tzinfo and stated >= _EARLIEST else time
         for reader in [self.reader] if self.reader else self._readers:
             if reader.read(event, time):
                 self.reader, self.first_time, self.last_time = (

@@ -53,7 +53,8 @@ def _handle(text: str, next_at: str) -> str | None:
 def _prose(markdown: str) -> Iterator[str]:
     from markdown_it import MarkdownIt
 
-    for block in MarkdownIt("js-default", {"maxNesting": 20}).parse(markdown):
+    # A table is read as lines: its short rows would each be filled up with as many cells as its head has.
+    for block in MarkdownIt("js-default", {"maxNesting": 20}).disable("table").parse(markdown):
         in_link = False
         for token in block.children or ():
             in_link = token.type == "link_open" or (in_link and token.type != "link_close")

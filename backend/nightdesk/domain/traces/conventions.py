@@ -97,6 +97,11 @@ class Span:
     cost_usd: float | None = None
 
 
+def read_resource(attributes: Attributes) -> Attributes:
+    """Cut down once, since each of its spans reads it again."""
+    return {name: _label(attributes.get(name)) for name in ("service.name", "nightdesk.run.id", *_AGENT)}
+
+
 def read_span(span: Span, attributes: Attributes, resource: Attributes) -> Span:
     """Fills in what the attributes say of a span that has its ids, times, name and error."""
     from_claude = span.name.startswith("claude_code.")

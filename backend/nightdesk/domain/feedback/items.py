@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any
 
-from sqlalchemy import ColumnElement, Subquery, literal, null, select, union_all
+from sqlalchemy import ColumnElement, Subquery, literal, null, select, true, union_all
 
 from nightdesk.domain.access.models import User
 from nightdesk.domain.chat.models import Message, Tag
@@ -67,18 +67,20 @@ def feedback_for(agent_id: ColumnElement[str]) -> Subquery:
         .join(User, User.id == Issue.resolved_by_id)
         .where(Issue.agent_id == agent_id)
     )
+    # With a plain join, PostgreSQL would read the whole chat for an agent that is often tagged.
+    message = select(Message).where(Message.id == Tag.message_id).limit(1).lateral()
     messages = (
         select(
             literal(FeedbackKind.MESSAGE.value),
-            Message.id,
-            Message.created_at,
-            Message.author_name,
-            Message.agent_id.is_not(None),
+            message.c.id,
+            message.c.created_at,
+            message.c.author_name,
+            message.c.agent_id.is_not(None),
             nothing.label("title"),
             nothing.label("grade"),
-            Message.content,
+            message.c.content,
         )
-        .join(Tag)
+        .join_from(Tag, message, true())
         .where(Tag.tagged_id == agent_id)
     )
     return union_all(grades, resolutions, messages).subquery()

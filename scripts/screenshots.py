@@ -29,9 +29,9 @@ def tour(page: Page, sign_in_link: str) -> None:
     page.get_by_role("button", name="Mark as resolved").first.wait_for()
     save(page, "inbox")
 
-    page.goto("/w/demo/reports?type=RESEARCH")
-    page.get_by_role("link", name="View").first.click()
-    page.get_by_role("dialog").get_by_role("link", name="Download").first.wait_for()
+    page.goto("/w/demo/reports")
+    page.get_by_role("link", name="Checkout latency this week").first.click()
+    page.get_by_role("img", name="95th percentile").wait_for()
     save(page, "report")
 
     page.goto("/w/demo/studio")

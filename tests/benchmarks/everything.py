@@ -60,7 +60,9 @@ CHOICES = {
     "Workflows": [{"name": "workflow-0"}],
 }
 STUDIO = ["", "/agents", "/skills", "/items/ITEM", "/items/ITEM/history", "/items/ITEM/changes"]
-SETTLED = "document.querySelector('h1') && !document.querySelector('[role=progressbar]')"
+# A long list keeps a placeholder below its end, which is out of sight.
+SETTLED = """document.querySelector("h1") && [...document.querySelectorAll("[role=progressbar]")]
+  .every((placeholder) => placeholder.getBoundingClientRect().top > innerHeight)"""
 
 
 def cpu_seconds():
@@ -166,7 +168,7 @@ async def time_screens(watch, desk, things):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = await browser.new_page(bypass_csp=True, locale="en")
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(120_000)
         await page.goto(desk.server.sign_in_link)
 
         async def show(path):

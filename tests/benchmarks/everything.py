@@ -17,6 +17,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from urllib.parse import urljoin
 
 import httpx2
 import psutil
@@ -31,7 +32,6 @@ from tests.api.access.matrix import CALLERS, OK
 from tests.api.access.test_matrix import CASES
 from tests.benchmarks.documents import queries
 from tests.benchmarks.history import FOLDER, LARGE, SMALL, callers_of, desk_with, files_of
-from tests.browser.test_every_screen import busy_paths
 from tests.definitions.folders import write
 from tests.support.caller import Caller
 from tests.support.server import NIGHTDESK, Server, environment
@@ -59,7 +59,13 @@ CHOICES = {
     "ReportStats": [{"period": "MONTH"}, {"agentId": "AGENT"}],
     "Workflows": [{"name": "workflow-0"}],
 }
-STUDIO = ["", "/agents", "/skills", "/items/ITEM", "/items/ITEM/history", "/items/ITEM/changes"]
+# Those that start with no slash are the workspace's.
+SCREENS = """/inbox /settings/organisation /settings/account /settings/models /explorer settings
+settings/alerts reports reports/{report} runs runs/{run} issues?status=all issues/{issue} chat agents
+agents/sentinel agents/sentinel/routine agents?show=workflows agents?show=workflows&name=workflow-0
+activity activity/feed activity/statistics activity/routines studio studio/agents studio/skills
+studio/items/{healthItem} studio/items/{healthItem}/history studio/items/{healthItem}/changes
+studio/items/{healthItem}/signals"""
 # A long list keeps a placeholder below its end, which is out of sight.
 SETTLED = """document.querySelector("h1") && [...document.querySelectorAll("[role=progressbar]")]
   .every((placeholder) => placeholder.getBoundingClientRect().top > innerHeight)"""
@@ -160,9 +166,7 @@ async def time_documents(watch, cast, things):
 
 
 async def time_screens(watch, desk, things):
-    paths = await busy_paths(desk.cast)
-    paths += [f"/w/default/studio{page}".replace("ITEM", things["healthItem"]) for page in STUDIO]
-    named = {f"Screen {re.sub(r'[a-z]{3}_[0-9a-z]{22}', 'ID', path)}": path for path in paths}
+    named = {f"Screen {page}": urljoin("/w/default/", page.format(**things)) for page in SCREENS.split()}
     if not any(map(watch.wants, named)):
         return
     async with async_playwright() as playwright:

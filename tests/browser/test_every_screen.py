@@ -77,7 +77,7 @@ async def test_the_tour_visits_every_route(paths):
     source = (WEB / "src/app/Routes.tsx").read_text()
     named = dict(re.findall(r'(\w+): "(/.*?)"', (WEB / "src/lib/paths.ts").read_text()))
     routes = re.findall(r'<Route path=(?:"(.*?)"|{paths\.(\w+)}) component', source)
-    assert len(routes) == source.count("lazy(() =>")
+    assert len(routes) == source.count("component=") - source.count("component={NotFoundPage}")
 
     def is_visited(route):
         pattern = re.sub(r":\w+", "[^/]+", re.sub(r"/:\w+\?", "(/[^/]+)?", route))

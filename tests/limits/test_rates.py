@@ -28,7 +28,8 @@ def test_the_default_lets_a_burst_through_and_then_refills():
         now += refusal.value.retry_after
 
 
-async def test_a_flood_takes_fewer_places_once_another_caller_comes_and_its_line_has_an_end():
+async def test_a_flood_takes_fewer_places_once_another_caller_comes_and_its_line_has_an_end(monkeypatch):
+    monkeypatch.setattr("nightdesk.api.throttle._TURN_SECONDS", 3600)
     throttle, at_work = Throttle(Rate(), lambda: 0), []
 
     async def call(token):

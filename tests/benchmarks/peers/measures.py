@@ -10,7 +10,7 @@ from tests.benchmarks.peers import work
 
 # Whichever comes first, so that a slow product does not hold up the run.
 WARM_UP, SAMPLE = {"rounds": 50, "seconds": 2}, {"rounds": 200, "seconds": 5}
-LOAD_SECONDS, IDLE_SECONDS, RESTARTS = 6, 10, 3
+LOAD_SECONDS, IDLE_SECONDS, RESTARTS = 6, 8, 3
 NEW_RUNS = range(work.RUNS, work.RUNS + 800)
 RUN_FIELDS, SEARCH_FIELDS, STEP_FIELDS = 17, 7, 12
 
@@ -150,15 +150,24 @@ def file_and_resolve(product, way, timed):
 
 
 def restart_and_memory(product):
-    """The milliseconds from a stopped product to its first answer, and its MiB once it has then idled."""
+    """The milliseconds from a stopped product to its first answer, and its idle MiB before and after use."""
     times = []
     for _ in range(RESTARTS):
         product.stop()
         times.append(stopwatch(product.start)[0])
+    unused = _idle_memory(product)
+    # What a product loads only when it is first needed counts too.
+    if hasattr(product, "export"):
+        product.export(*work.exports(range(NEW_RUNS.stop, NEW_RUNS.stop + work.RUNS_AN_EXPORT), time.time()))
+    if hasattr(product, "file_by_tool"):
+        product.resolve(product.file_by_tool(next(new_issues)))
+    return statistics.median(times), unused, _idle_memory(product)
+
+
+def _idle_memory(product):
     time.sleep(IDLE_SECONDS)
     processes = [product.process, *product.process.children(recursive=True)]
-    resident = sum(process.memory_info().rss for process in processes if process.name() != "postgres")
-    return statistics.median(times), resident / 2**20
+    return sum(process.memory_info().rss for process in processes if process.name() != "postgres") / 2**20
 
 
 def _alone_or_at_once(product, ask, connections):

@@ -51,7 +51,7 @@ TRIALS = {
         PHOENIX,
         measures.days,
         [Row("30 days of runs and cost a day", "ms", 10)],
-        "Phoenix answers two time series in one request. Nightdesk's days are part of its health page.",
+        "Phoenix answers two time series in one request.",
     ),
     "issues": Trial(
         PAPERCLIP,
@@ -112,8 +112,13 @@ TRIALS = {
     "restart": Trial(
         PHOENIX + PAPERCLIP,
         measures.restart_and_memory,
-        [Row("Restart to first answer", "ms", 2), Row("Idle memory", "MiB", 2)],
+        [
+            Row("Restart to first answer", "ms", 2),
+            Row("Idle memory, after a restart", "MiB", 2),
+            Row("Idle memory, once agents have called", "MiB", 2),
+        ],
         "Each restart includes the product's PostgreSQL, and Nightdesk's includes Valkey. Memory is what all "
-        f"processes but PostgreSQL's hold resident, {measures.IDLE_SECONDS} seconds after that answer.",
+        f"processes but PostgreSQL's hold resident, {measures.IDLE_SECONDS} seconds after a call. "
+        "Agents send Phoenix an export, Paperclip an issue, and Nightdesk both, the issue by MCP.",
     ),
 }

@@ -63,10 +63,16 @@ class Desk:
     @asynccontextmanager
     async def write(self) -> AsyncIterator["Uow"]:
         """One transaction. Watchers and workers hear of it only once it is committed."""
-        async with self.database.transaction() as db:
-            uow = Uow(self, db)
+        db = self.database.transaction()
+        uow = Uow(self, db)
+        try:
             yield uow
             await db.commit()
+        except BaseException:
+            await asyncio.shield(db.close())
+            raise
+        # The commit gave its connection back, so nothing is left to wait for.
+        db.expunge_all()
         self.changes.announce(uow.topics)
         self.jobs.outbox.add(uow.job_ids)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import strawberry
@@ -12,7 +12,6 @@ from strawberry.dataloader import DataLoader
 
 from nightdesk.api.http.site import Site
 from nightdesk.domain.access.authentication import Credentials, authenticate
-from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.access.rights import Actor, Guarded, find_snapshots
 from nightdesk.domain.desk import Desk, Uow
 from nightdesk.domain.refusals import Forbidden, LimitReached, Unauthenticated
@@ -34,8 +33,6 @@ class Context:
     response: Response | None
     credentials: Credentials
     connection_params: dict[str, Any] | None = None
-    # The workspace that a query is being asked of, so that its rows' links need no look-up.
-    workspace: Workspace | None = field(default=None, init=False)
     _actor: Actor | None = field(default=None, init=False)
     _loaders: dict[Hashable, DataLoader[Any, Any]] = field(default_factory=dict, init=False)
     _content_bytes: int = field(default=0, init=False)
@@ -65,6 +62,18 @@ class Context:
     async def actor(self) -> Actor:
         self._actor = self._actor or await authenticate(self.desk, self.credentials)
         return self._actor
+
+    def with_actor(self, use: Callable[[Actor], T]) -> T | Awaitable[T]:
+        """At once where the caller is known, since each row that has to be awaited costs a task."""
+
+        async def later() -> T:
+            return use(await self.actor())
+
+        return use(self._actor) if self._actor else later()
+
+    @cached_property
+    def origin(self) -> str:
+        return self.site.url(self.request, "")
 
     async def actor_if_any(self) -> Actor | None:
         try:

@@ -13,7 +13,7 @@ def written_once(
 ) -> Any:
     """Only what needs no waiting is kept: a field that depends on who asks has to await the caller."""
     nodes = [field.node for field in fields]
-    key = *map(id, nodes), repr(executor.variable_values.coerced)
+    key = *map(id, nodes), repr(executor.variable_values.coerced), executor.context_value.origin
     if key in rows.written:
         return rows.written[key][0]
     error_count = len(executor.collected_errors.errors)

@@ -48,14 +48,16 @@ def _with_workspaces(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]
         .add_columns(
             Member.role.label("member_role"),
             Workspace.id.label("seen_id"),
+            Workspace.slug.label("seen_slug"),
             Operator.role.label("operator_role"),
             or_(Workspace.visibility == Visibility.OPEN, Operator.role.is_not(None)).label("seen"),
         )
     )
 
 
+_OWN_SLUG = select(Workspace.slug).where(Workspace.id == Token.workspace_id).correlate(Token)
 _TOKEN = _with_workspaces(
-    select(*Token.__table__.c)
+    select(*Token.__table__.c, _OWN_SLUG.scalar_subquery().label("slug"))
     .outerjoin(Member, and_(Member.user_id == Token.user_id, Member.organisation_id == Token.organisation_id))
     .where(Token.digest == bindparam("digest"))
 )
@@ -101,6 +103,7 @@ async def _by_token(uow: Uow, secret: str) -> Actor:
         agent_id=token.agent_id,
         run_id=token.run_id,
         token_id=token.id,
+        slugs=_slugs(rows) if token.kind is TokenKind.API else {token.workspace_id: token.slug},
     )
 
 
@@ -118,6 +121,7 @@ async def _by_session(uow: Uow, secret: str, organisation_id: str | None) -> Act
         user_id=rows[0].user_id,
         is_organisation_admin=rows[0].member_role is MemberRole.ADMIN,
         session_id=rows[0].id,
+        slugs=_slugs(rows),
     )
 
 
@@ -128,6 +132,10 @@ async def member_actor(uow: Uow, organisation_id: str, user_id: str) -> Actor:
     )
     rows = (await uow.db.execute(_with_workspaces(member))).all()
     return Actor(organisation_id, _rights_of_member(rows, as_operator=Right(0)), user_id=user_id)
+
+
+def _slugs(rows: Sequence[Row[*tuple[Any, ...]]]) -> dict[str, str]:
+    return {row.seen_id: row.seen_slug for row in rows if row.seen}
 
 
 def _rights_of_member(rows: Sequence[Row[*tuple[Any, ...]]], as_operator: Right) -> dict[str, Right]:

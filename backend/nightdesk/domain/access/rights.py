@@ -68,6 +68,8 @@ class Actor:
     run_id: str | None = None
     token_id: str | None = None
     session_id: str | None = None
+    # Of the workspaces in `rights`, so that a link to a row needs no look-up.
+    slugs: Mapping[str, str] = field(default_factory=dict)
 
     def may(self, right: Right, workspace_id: str) -> bool:
         return right in self.rights.get(workspace_id, Right(0))

@@ -55,7 +55,7 @@ async def remove_old_deliveries(uow: Uow) -> None:
 async def _send(vault: Vault, delivery: Delivery, destination: Destination, workspace: Workspace) -> None:
     url, link = (
         vault.decrypt(destination.sealed_url),
-        destination.site_url + page_path(workspace, delivery.page),
+        destination.site_url + page_path(workspace.organisation_id, workspace.slug, delivery.page),
     )
     if destination.sealed_signing_secret is None:
         title = f"[{workspace.name}] {delivery.title}"

@@ -8,7 +8,7 @@ import strawberry
 from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.fields import described, later, resolves
 from nightdesk.domain.access import models
-from nightdesk.domain.access.links import page_path
+from nightdesk.domain.access.links import page_path_for
 
 
 @strawberry.type
@@ -26,18 +26,9 @@ class InWorkspace(Entity):
         return await info.context.find(models.Workspace, root.workspace_id)
 
 
-ViewUrl = str | Awaitable[str | None]
+ViewUrl = str | Awaitable[str]
 
 
 def view_url_of(row: models.InWorkspace, info: Info, section: str) -> ViewUrl:
-    context = info.context
-
-    def within(workspace: models.Workspace) -> str:
-        return context.site.url(context.request, page_path(workspace, f"{section}/{row.id}"))
-
-    async def looked_up() -> str | None:
-        workspace = await context.find(models.Workspace, row.workspace_id)
-        return within(workspace) if workspace else None
-
-    known = context.workspace
-    return within(known) if known and known.id == row.workspace_id else looked_up()
+    context, page = info.context, f"{section}/{row.id}"
+    return context.with_actor(lambda actor: context.origin + page_path_for(actor, row.workspace_id, page))

@@ -120,7 +120,9 @@ class Verdict(Entity):
 
         def url(page: str | None) -> str | None:
             return (
-                context.site.url(context.request, page_path(workspace, page)) if workspace and page else None
+                context.site.url(context.request, page_path(workspace.organisation_id, workspace.slug, page))
+                if workspace and page
+                else None
             )
 
         pieces = (await _words(root, info)).evidence

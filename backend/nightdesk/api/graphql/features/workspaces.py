@@ -101,8 +101,7 @@ class Query:
     @staticmethod
     async def workspace(info: Info, slug: str) -> models.Workspace | None:
         """Null where it does not exist or you may not see it."""
-        workspace = info.context.workspace = await info.context.read(lifecycle.find_workspace, slug)
-        return workspace
+        return await info.context.read(lifecycle.find_workspace, slug)
 
     @resolves(list[Workspace])
     @staticmethod

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from graphql import GraphQLObjectType, get_nullable_type, is_leaf_type, is_non_null_type
+from graphql import GraphQLObjectType, get_nullable_type, is_leaf_type, is_list_type, is_non_null_type
 from graphql.pyutils import Path, Undefined
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.schema_converter import GraphQLCoreConverter
@@ -44,6 +44,12 @@ def _plain_fields(parent: GraphQLObjectType) -> dict[str, _Plain]:
             kind = get_nullable_type(field.type)
             plain[name] = _Plain(source.python_name, kind, not is_non_null_type(field.type))
     return plain
+
+
+def _write_each(write: Write, values: Any) -> list[Any]:
+    if not isinstance(values, list) or any(value is None for value in values):
+        raise TypeError("not a list without gaps")
+    return [write(value) for value in values]
 
 
 class Executor(StrawberryGraphQLCoreExecutionContext):
@@ -87,11 +93,9 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
         return written_once(self, rows, details, write) if isinstance(rows, SharedRows) else write()
 
     def _write_list(self, rows: Any, return_type: Any, details: Any, *args: Any) -> Any:
-        kind = get_nullable_type(return_type.of_type)
-        if isinstance(rows, list) and not is_leaf_type(kind) and (write := self._writer(kind, details)):
+        if write := self._writer(return_type, details):
             with suppress(Exception):
-                if all(row is not None for row in rows):
-                    return [write(row) for row in rows]
+                return write(rows)
         return super().complete_list_value(return_type, details, *args)
 
     def _writer(self, kind: Any, details: Any) -> Write | None:
@@ -101,6 +105,8 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
         if is_leaf_type(kind):
             write: Write = kind.coerce_output_value
             return write
+        if is_list_type(kind) and (write_one := self._writer(get_nullable_type(kind.of_type), details)):
+            return partial(_write_each, write_one)
         if isinstance(kind, GraphQLObjectType) and not kind.is_type_of:
             plan = self._plan(kind, self.collect_subfields(kind, details).grouped_field_set)
             return None if plan.others else plan.write

@@ -205,7 +205,9 @@ async def time_commands(watch, desk, shape, *, with_backups):
         async def run(words):
             env = environment(NIGHTDESK_DATA_DIR=desk.server.data_dir)
             done = subprocess.run([*NIGHTDESK, *words], cwd=folder, env=env, capture_output=True)
-            return done.stdout + done.stderr if done.returncode else OK
+            said = done.stdout + done.stderr
+            # A backup rightly complains of the files that have rows and no bytes.
+            return said if done.returncode and b"Missing from the" not in said else OK
 
         for words in map(str.split, commands):
             rounds = 1 if "all.zip" in words else 2

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -54,6 +55,8 @@ def app_of(desk: "Desk", settings: Settings, process: int = 1) -> ASGIApp:
 
 async def serve_http(app: ASGIApp, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Serves until cancelled."""
+    # At Python's 700, busy subscriptions bring on a full collection every few seconds, and each is a pause.
+    gc.set_threshold(10_000)
     config = uvicorn.Config(
         app,
         lifespan="on",

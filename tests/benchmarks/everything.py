@@ -84,8 +84,17 @@ def cpu_seconds():
 class Stopwatch:
     def __init__(self, clock, only):
         self.clock, self.wants, self.times = clock, re.compile(only).search, {}
+        self.failed = []
 
     async def time(self, name, call, prepare=None, rounds=ROUNDS):
+        """A call that fails is told at once, and costs none of the other times."""
+        try:
+            await self._time(name, call, prepare, rounds)
+        except Exception as error:
+            self.failed.append(name)
+            print(f"FAILED {name}: {error!r:.500}", flush=True)
+
+    async def _time(self, name, call, prepare, rounds):
         """`call` says whether it succeeded. Only its first round must: a thing can be deleted once."""
         times = []
         while self.wants(name) and len(times) < rounds and sum(times) < LONG_SECONDS:
@@ -93,7 +102,7 @@ class Stopwatch:
             began = self.clock()
             outcome = await call(*arguments)
             if outcome != OK:
-                assert times, f"{name}: {outcome}"
+                assert times, outcome
                 break
             times.append(self.clock() - began)
             self.times[name] = min(times) * 1000
@@ -158,7 +167,7 @@ async def time_documents(watch, cast, things):
     for name, document in queries().items():
         by_id = re.search(r"(\w+)\(id: \$id", document)
         known = required | ({"id": things[by_id[1]]} if by_id else {})
-        variables = {key: known[key] for key in re.findall(r"\$(\w+): [\w\[\]!]+!(?!\])", document)}
+        variables = {key: known.get(key) for key in re.findall(r"\$(\w+): [\w\[\]!]+!(?!\])", document)}
         for choice in [{}, *CHOICES.get(name, [])]:
             chosen = json.loads(json.dumps(choice).replace('"AGENT"', f'"{cast.agent.id}"'))
             label = " ".join(re.findall(r"[\w-]+", str(choice)))
@@ -251,7 +260,7 @@ async def measure(desk, shape, options):
         await time_screens(watch, desk, things)
         await time_commands(watch, desk, shape, with_backups=options.backups)
         await time_cases(watch, desk)
-    return watch.times
+    return watch
 
 
 def print_table(title, names, small, large):
@@ -276,15 +285,18 @@ def main():
         "--backups", action="store_true", help="also back up and restore, which takes minutes"
     )
     options = parser.parse_args()
-    times = []
+    watches = []
     for shape in replace(SMALL, seed=options.seed), replace(LARGE, seed=options.seed, runs=options.runs):
         with desk_with(shape) as desk:
-            times.append(asyncio.run(measure(desk, shape, options)))
-    small, large = times
-    print_table(f"All {len(large)}, in ms", large, *times)
-    print_table("The slowest", sorted(large, key=large.get, reverse=True)[:SHOWN], *times)
-    growing = sorted(large, key=lambda name: growth(name, small, large), reverse=True)
-    print_table("Those that grow most", growing[:SHOWN], *times)
+            watches.append(asyncio.run(measure(desk, shape, options)))
+    small, large = (watch.times for watch in watches)
+    names = [name for name in large if name in small]
+    print_table(f"All {len(names)}, in ms", names, small, large)
+    print_table("The slowest", sorted(names, key=large.get, reverse=True)[:SHOWN], small, large)
+    growing = sorted(names, key=lambda name: growth(name, small, large), reverse=True)
+    print_table("Those that grow most", growing[:SHOWN], small, large)
+    if failed := sorted({name for watch in watches for name in watch.failed}):
+        raise SystemExit(f"Failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

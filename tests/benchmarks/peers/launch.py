@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -64,11 +65,14 @@ class Peer:
         """Asks the server to stop, and then kills whatever of it is left."""
         if self.process is None or self.process.poll() is not None:
             return
-        processes = self._processes()
+        processes, children = self._processes(), self.process.children()
         self.process.terminate()
-        deadline = time.monotonic() + STOP_SECONDS
-        while any(map(is_alive, processes)) and time.monotonic() < deadline:
-            time.sleep(0.05)
+        _wait_for([self.process])
+        # Stopped just after its first answer, Paperclip leaves its PostgreSQL running.
+        for child in children:
+            with suppress(psutil.NoSuchProcess):
+                child.send_signal(signal.SIGINT)
+        _wait_for(processes)
         for process in processes:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
@@ -80,3 +84,9 @@ class Peer:
     def _answers(self, path):
         with suppress(ConnectionError):
             return Connection(self.port).send("GET", path)[0] == 200
+
+
+def _wait_for(processes):
+    deadline = time.monotonic() + STOP_SECONDS
+    while any(map(is_alive, processes)) and time.monotonic() < deadline:
+        time.sleep(0.05)

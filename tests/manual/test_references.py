@@ -56,7 +56,7 @@ def test_every_command_takes_the_options_that_it_is_shown_with():
 
 
 def test_every_option_that_stands_alone_is_some_commands():
-    of_others = {"--output-format", "--several", "--help"}
+    of_others = {"--output-format", "--several", "--writes", "--help"}
     assert unknown(found(rf"\A{OPTION}"), of_others.union(*map(options_of, COMMANDS))) == []
 
 

@@ -1,6 +1,6 @@
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 import yaml
@@ -57,9 +57,11 @@ def test_no_damage_crashes_the_scan_or_gives_a_result_that_cannot_be_stored(soun
         assert 1 <= finding.line <= len(edits[path].splitlines()) + 2
 
 
-def test_windows_line_ends_change_nothing(sound_folder):
+def test_windows_line_ends_are_noted_and_change_nothing_else(sound_folder):
     edits = {path: text.replace("\n", "\r\n") for path, text in TEXTS.items()}
-    assert scan(sound_folder, edits=edits) == scan(sound_folder)
+    plain = scan(sound_folder)
+    noted = tuple(replace(item, crlf="\n" in TEXTS[item.path]) for item in plain.items)
+    assert scan(sound_folder, edits=edits) == replace(plain, items=noted)
 
 
 def test_a_byte_order_mark_changes_only_the_findings(sound_folder):

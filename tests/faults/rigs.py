@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nightdesk.infra import embedded
+from nightdesk.infra.secrets import digest
+from tests.support.databases import sql
 from tests.support.server import NIGHTDESK, PATIENCE_SECONDS, Server, environment, eventually
 from tests.support.services import free_address, minio, program, running
 
@@ -55,7 +57,10 @@ class Rig:
 
     @property
     def sign_in_path(self):
-        return self.apis[0].sign_in_link.removeprefix(self.apis[0].url)
+        """Each start replaces the link of the one before, and either API may have been last."""
+        [(live,)] = sql(self.database_url, "SELECT digest FROM sign_in_links")
+        paths = (api.sign_in_link.removeprefix(api.url) for api in self.apis)
+        return next(path for path in paths if digest(path.rpartition("/")[2]) == live)
 
     def pid_of(self, store):
         return int((self.folder / store / "server.pid").read_text())

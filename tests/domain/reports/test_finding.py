@@ -26,7 +26,9 @@ async def every_page(cast, filter):
 
 
 async def test_every_mix_of_filters_pages_and_counts_as_a_plain_scan_would(cast, desk, monkeypatch):
-    monkeypatch.setattr("nightdesk.domain.reports.searching._WINDOW", 2)
+    monkeypatch.setattr("nightdesk.domain.reports.searching._COUNTING_WINDOW", 2)
+    monkeypatch.setattr("nightdesk.domain.reports.searching._LEAST_WINDOW", 2)
+    monkeypatch.setattr("nightdesk.domain.reports.searching.isqrt", lambda _: 0)
     dice, reports = Random(3), []
     for hours in range(1, 24 * 9, 11):
         agent, word = dice.choice([cast.agent, cast.colleague]), dice.choice(["apple", "pear"])

@@ -3,9 +3,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 from sqlalchemy import bindparam, func, update
-from sqlalchemy.orm.attributes import set_committed_value
 
-from nightdesk.domain.access.rights import Actor, Right, fetch, find_all
+from nightdesk.domain.access.rights import Actor, Right, fetch, find_snapshots
 from nightdesk.domain.desk import Subject, Uow
 from nightdesk.domain.inputs import ById, Id, Input, Text
 from nightdesk.domain.paging import MAX_PAGE_SIZE
@@ -48,20 +47,13 @@ class ReportGradeManyInput(_Grade):
 
 async def grade_report(uow: Uow, actor: Actor, input: ReportGradeInput) -> Report:
     """Grades a report, or changes its grade."""
-    report = await fetch(uow, actor, Report, input.report_id, Right.REVIEW)
-    await _grade(uow, actor, [report], input)
+    [report] = await _grade(uow, actor, [input.report_id], input)
     return report
 
 
 async def grade_reports(uow: Uow, actor: Actor, input: ReportGradeManyInput) -> Sequence[Report]:
     """Gives several reports the same grade: all of them, or none."""
-    reports = await find_all(uow, actor, Report, input.report_ids)
-    if len(reports) < len(set(input.report_ids)):
-        raise NotFound("report not found", field="report_ids")
-    for report in reports:
-        actor.require(Right.REVIEW, report.workspace_id)
-    await _grade(uow, actor, reports, input)
-    return reports
+    return await _grade(uow, actor, input.report_ids, input, "report_ids")
 
 
 async def clear_grade(uow: Uow, actor: Actor, input: ById) -> Report:
@@ -72,16 +64,16 @@ async def clear_grade(uow: Uow, actor: Actor, input: ById) -> Report:
     return report
 
 
-async def _grade(uow: Uow, actor: Actor, reports: Sequence[Report], input: _Grade) -> None:
-    by_id = {report.id: report for report in reports}
-    values = {
-        "ids": list(by_id),
-        "given": input.grade,
-        "said": input.notes,
-        "by": actor.user_id,
-        "now": uow.now,
-    }
-    for row in await uow.rows(_GRADE, **values):
-        for name, value in row._asdict().items():
-            set_committed_value(by_id[row.id], name, value)
-    uow.changed(Subject.REPORTS, *(report.workspace_id for report in reports))
+async def _grade(
+    uow: Uow, actor: Actor, ids: list[str], input: _Grade, field: str | None = None
+) -> Sequence[Report]:
+    reports = {report.id: report for report in await find_snapshots(uow, actor, Report, ids)}
+    if len(reports) < len(set(ids)):
+        raise NotFound("report not found", field=field)
+    for report in reports.values():
+        actor.require(Right.REVIEW, report.workspace_id)
+        uow.changed(Subject.REPORTS, report.workspace_id)
+    values = {"given": input.grade, "said": input.notes, "by": actor.user_id, "now": uow.now}
+    for row in await uow.rows(_GRADE, ids=ids, **values):
+        vars(reports[row.id]).update(row._asdict())
+    return list(reports.values())

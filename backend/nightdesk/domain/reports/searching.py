@@ -6,9 +6,10 @@ which a word is and a wrong guess reads every report, so each search tries the f
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from math import isqrt
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Subquery, Text, bindparam, cast, func, select
+from sqlalchemy import ColumnElement, Select, Subquery, Text, bindparam, cast, func, select, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 
 from nightdesk.domain.access.rights import Actor, visible
@@ -17,8 +18,9 @@ from nightdesk.domain.reports.models import Report, ReportText
 from nightdesk.domain.reports.terms import Fragment, Search
 
 MOST_COUNTED = 1001
-_WINDOW = 1200
+_LEAST_WINDOW, _COUNTING_WINDOW = 120, 1200
 _WIDENING = 8
+_ABOUT_HOW_MANY = text("SELECT reltuples FROM pg_class WHERE oid = 'report_texts'::regclass")
 
 Conditions = Sequence[ColumnElement[bool]]
 
@@ -30,9 +32,12 @@ class Highlights:
 
 
 async def newest_matches(uow: Uow, search: Search, conditions: Conditions, wanted: int) -> Sequence[str]:
-    rows = await uow.rows(_among_newest(search, conditions, _WINDOW).limit(wanted))
+    # For a word that fills a page only this far back, the two ways cost the same.
+    [(total,)] = await uow.rows(_ABOUT_HOW_MANY)
+    window = max(_LEAST_WINDOW, isqrt(wanted * max(0, int(total))) // _WIDENING)
+    rows = await uow.rows(_among_newest(search, conditions, window).limit(wanted))
     if len(rows) < wanted <= len(rows) * _WIDENING:
-        rows = await uow.rows(_among_newest(search, conditions, _WINDOW * _WIDENING).limit(wanted))
+        rows = await uow.rows(_among_newest(search, conditions, window * _WIDENING).limit(wanted))
     if len(rows) < wanted:
         rows = await uow.rows(_newest_first(_from_index(search, conditions)).limit(wanted))
     return [id for (id,) in rows]
@@ -47,7 +52,7 @@ async def count_matches(uow: Uow, search: Search, conditions: Conditions) -> int
     # Only the words are looked up apart, so that the search for their reports can stop at the limit.
     found = select(ReportText.report_id).where(_matches(search)).cte().prefix_with("MATERIALIZED")
     indexed = select(Report.id).join(found, found.c.report_id == Report.id).where(*conditions)
-    recent = _among_newest(search, conditions, _WINDOW)
+    recent = _among_newest(search, conditions, _COUNTING_WINDOW)
     if await uow.db.scalar(select(count(recent))) == MOST_COUNTED:
         return MOST_COUNTED
     return await uow.db.scalar(select(count(indexed))) or 0

@@ -203,7 +203,7 @@ async def time_commands(watch, desk, shape, *, with_backups):
         "issue Full --agent sentinel",
     ]
     commands += ["import results.json", "flush", f"scan {FOLDER}", f"sync {FOLDER}", "doctor"]
-    commands += [f"reset-password {desk.cast.operator.handle}"]
+    commands += [f"reset-password {desk.cast.outsider.handle}"]
     commands += ["backup all.zip", "restore all.zip --data-dir restored"] if with_backups else []
     results = {"version": 3, "timestamp": "2026-05-04T12:00:00Z", "stats": {"successes": 3, "failures": 1}}
     with tempfile.TemporaryDirectory() as folder:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Row, Select, and_, bindparam, or_, select, update
+from sqlalchemy import Select, and_, bindparam, or_, select, update
 
 from nightdesk.domain.access.models import (
     Member,
@@ -26,6 +26,7 @@ from nightdesk.domain.access.rights import (
 )
 from nightdesk.domain.desk import Desk, Uow
 from nightdesk.domain.refusals import Unauthenticated
+from nightdesk.infra.database import AnyRow
 from nightdesk.infra.secrets import digest
 
 _LAST_USED_PRECISION = timedelta(minutes=5)
@@ -134,11 +135,11 @@ async def member_actor(uow: Uow, organisation_id: str, user_id: str) -> Actor:
     return Actor(organisation_id, _rights_of_member(rows, as_operator=Right(0)), user_id=user_id)
 
 
-def _slugs(rows: Sequence[Row[*tuple[Any, ...]]]) -> dict[str, str]:
+def _slugs(rows: Sequence[AnyRow]) -> dict[str, str]:
     return {row.seen_id: row.seen_slug for row in rows if row.seen}
 
 
-def _rights_of_member(rows: Sequence[Row[*tuple[Any, ...]]], as_operator: Right) -> dict[str, Right]:
+def _rights_of_member(rows: Sequence[AnyRow], as_operator: Right) -> dict[str, Right]:
     return {
         row.seen_id: RIGHTS_OF_ROLE[row.operator_role] | (as_operator if row.operator_role else Right(0))
         for row in rows

@@ -2,8 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Text, any_, bindparam, func, select, true
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import Text, bindparam, func, select, true
 
 from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.access.rights import Actor, Right
@@ -12,14 +11,15 @@ from nightdesk.domain.chat.reading import LAST_SEQ, READ_SEQ, unread_tag_of, wit
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.issues.models import IS_OPEN, Issue
 from nightdesk.domain.snapshots import Snapshots
+from nightdesk.infra.tables import one_of
 
 MAX_ISSUES = 200
 MAX_MENTIONS = 100
 
 # Built once, because every badge runs them on every change. None reads a resolved issue or a read message.
 _USER = bindparam("user", type_=Text)
-_SEEN = Workspace.id == any_(bindparam("seen", type_=ARRAY(Text)))
-_WAITING = IS_OPEN, Issue.workspace_id == any_(bindparam("operated", type_=ARRAY(Text)))
+_SEEN = one_of(Workspace.id, "seen")
+_WAITING = IS_OPEN, one_of(Issue.workspace_id, "operated")
 _TALLIES = with_chats(
     select(
         Workspace.id,

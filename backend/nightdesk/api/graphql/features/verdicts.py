@@ -7,8 +7,7 @@ from nightdesk.api.graphql.context import Info
 from nightdesk.api.graphql.features.common import Entity
 from nightdesk.api.graphql.fields import described, expose, later, object_type, resolves
 from nightdesk.definitions import Kind
-from nightdesk.domain.access.links import page_path
-from nightdesk.domain.access.models import Workspace
+from nightdesk.domain.access.links import page_path_for
 from nightdesk.domain.checks.models import CheckItem
 from nightdesk.domain.checks.reading import being_judged, latest_errors
 from nightdesk.domain.items.models import Item
@@ -115,15 +114,10 @@ class Verdict(Entity):
     @staticmethod
     async def evidence(root: models.Verdict, info: Info) -> list[SimpleNamespace]:
         """All that the judge was told beside the file."""
-        context = info.context
-        workspace = await context.find(Workspace, root.workspace_id)
+        actor = await info.context.actor()
 
         def url(page: str | None) -> str | None:
-            return (
-                context.site.url(context.request, page_path(workspace.organisation_id, workspace.slug, page))
-                if workspace and page
-                else None
-            )
+            return info.context.origin + page_path_for(actor, root.workspace_id, page) if page else None
 
         pieces = (await _words(root, info)).evidence
         return [

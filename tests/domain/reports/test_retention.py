@@ -6,6 +6,7 @@ from nightdesk.domain.files.reading import fetch_file, read_page
 from nightdesk.domain.files.writing import OwnFile, discard_file
 from nightdesk.domain.inputs import ById
 from nightdesk.domain.reports.retention import apply_retention, purge_report
+from nightdesk.domain.routines.review import review_runs
 from nightdesk.domain.upkeep.disk import note_free_space
 from tests.support.caller import until
 from tests.support.reports import (
@@ -102,16 +103,32 @@ async def test_old_steps_are_dropped_only_where_the_workspace_chooses_it(cast, d
 
 
 async def test_a_purge_takes_the_report_its_files_and_its_search_entry_at_once(cast, desk):
-    # In a run that goes on: one that has ended gets an automatic report, if it is reviewed after the purge.
-    run_id, _ = await cast.agent.start()
-    archived = await a_report(cast, runId=run_id)
+    archived = await a_report(cast)
     await retain_after(desk, cast.workspace_id, 31)
-    for report in (archived, await a_report(cast, runId=run_id)):
+    for report in (archived, await a_report(cast)):
         await cast.owner.do("reportPurge", id=report["id"])
         assert await read_report(cast.owner, report["id"], "id") is None
     assert await sizes(cast) == (0, 0)
     assert await titles(cast, search="walrus") == await titles(cast) == []
     await until(lambda: not stored_files(desk, cast.workspace_id))
+
+
+@pytest.mark.parametrize("is_automatic", [False, True])
+async def test_no_automatic_report_takes_the_place_of_a_purged_one(cast, desk, is_automatic):
+    run_id, _ = await cast.agent.start()
+    if not is_automatic:
+        await a_report(cast, runId=run_id)
+    await cast.agent.do("runFinish", runId=run_id, status="SUCCEEDED")
+
+    async def reports_after_a_review():
+        async with desk.write() as uow:
+            await review_runs(uow, run_id)
+        return await cast.workspace("reports { nodes { id automatic } }")
+
+    [report] = (await reports_after_a_review())["nodes"]
+    assert report["automatic"] == is_automatic
+    await cast.owner.do("reportPurge", id=report["id"])
+    assert await reports_after_a_review() == {"nodes": []}
 
 
 async def test_a_purge_or_a_discard_that_does_not_commit_loses_no_file(cast, desk):

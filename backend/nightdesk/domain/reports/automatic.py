@@ -56,7 +56,7 @@ async def write_automatic_reports(uow: Uow, runs: Sequence[Run], outputs: Mappin
 
 
 async def _owed(uow: Uow, runs: Sequence[Run]) -> dict[Run, Report | None]:
-    """The runs that have an automatic report, with it, and those that have no report at all."""
+    """The runs that have an automatic report, with it, and those that never had a report."""
     theirs = (
         select(Report).where(among(Report.run_id, (run.id for run in runs))).ext(distinct_on(Report.run_id))
     )
@@ -64,7 +64,11 @@ async def _owed(uow: Uow, runs: Sequence[Run]) -> dict[Run, Report | None]:
         report.run_id: report
         for report in await uow.db.scalars(theirs.order_by(Report.run_id, Report.automatic.desc()))
     }
-    return {run: report for run in runs if (report := found.get(run.id)) is None or report.automatic}
+    return {
+        run: report
+        for run in runs
+        if (report.automatic if (report := found.get(run.id)) else not run.report_purged)
+    }
 
 
 def _new_report(uow: Uow, run: Run) -> Report:

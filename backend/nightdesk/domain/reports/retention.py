@@ -15,7 +15,7 @@ from nightdesk.domain.files.storing import uncount
 from nightdesk.domain.inputs import ById
 from nightdesk.domain.reports.indexing import add_with_text
 from nightdesk.domain.reports.models import FileState, Report
-from nightdesk.domain.runs.models import Run, Step
+from nightdesk.domain.runs.models import Run, RunStatus, Step
 from nightdesk.infra.files.compression import compressed
 from nightdesk.infra.ids import new_id
 from nightdesk.infra.tasks import try_each
@@ -50,6 +50,9 @@ async def retain(desk: Desk, storage: Storage, now: datetime) -> None:
 async def purge_report(uow: Uow, actor: Actor, input: ById) -> str:
     """Deletes a report for good and at once, with its files and its search entry. Statistics forget it."""
     report = await fetch(uow, actor, Report, input.id, Right.ADMINISTER)
+    # First, so that a review of the run, which could write the report again, comes wholly before or after.
+    has_ended = Run.status != RunStatus.RUNNING
+    await uow.db.execute(update(Run).filter_by(id=report.run_id).where(has_ended).values(report_purged=True))
     paths = [report.file_path, *(attachment["file_path"] for attachment in report.attachments)]
     its_own = delete(File).filter_by(workspace_id=report.workspace_id, report_id=report.id)
     files = (await uow.db.scalars(its_own.where(File.path.in_(paths)).returning(File))).all()

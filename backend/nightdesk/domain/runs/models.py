@@ -73,6 +73,8 @@ class Run(InWorkspace):
     shortfall: Mapped[str | None]
     # Ended by Nightdesk at its longest duration, and not heard from since.
     overdue: Mapped[bool] = mapped_column(server_default="false", default=False)
+    # An admin purged a report of it after it ended, so no automatic one takes that report's place.
+    report_purged: Mapped[bool] = mapped_column(server_default="false", default=False)
     # Made from a trace, whose spans decide its agent, its times and its end.
     traced: Mapped[bool] = mapped_column(server_default="false", default=False)
     # When spans last came, while such a run waits for its root span.

@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useLayoutEffect } from "react";
 import { createStore } from "~/lib/store";
 
 export const paletteOpen = createStore(false);
@@ -6,7 +6,8 @@ export const PALETTE_KEYS = /Mac|iP/.test(navigator.platform) ? "⌘ K" : "Ctrl 
 
 /** Whether the palette is open. Its shortcut works everywhere, even while typing. */
 export function usePalette() {
-  useEffect(() => {
+  // Before the paint, so that it works from the moment that the page can be seen.
+  useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
       if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
       event.preventDefault();

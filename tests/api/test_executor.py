@@ -43,6 +43,19 @@ class Row:
     async def awaited(self) -> int | None:
         return self.whole_number
 
+    @strawberry.field
+    async def required(self) -> str:
+        return self.text
+
+    @strawberry.field
+    async def repeated(self, times: int = 2) -> list["Row"]:
+        return [self] * times
+
+    @strawberry.field
+    async def failing(self) -> str | None:
+        if self.flag:
+            raise ValueError("It is flagged")
+
 
 @strawberry.type
 class Query:
@@ -52,6 +65,11 @@ class Query:
 FIELDS = [
     *("__typename", "id", "text", "again: text", "wholeNumber", "number", "flag", "colour", "time", "data"),
     *("resolved", "awaited", "owner { name age }", "owner { __typename }", "chief { name }"),
+    *("required", "failing", "repeated { id awaited owner { name } }"),
+    *(
+        "once: repeated(times: 1) { resolved repeated(times: 3) { failing } }",
+        "no: repeated(times: 0) { id }",
+    ),
     *("owners { __typename }", "owners { name }", "... on Row { flag @skip(if: true) id }"),
 ]
 STOCK, OURS = strawberry.Schema(Query), strawberry.Schema(Query, execution_context_class=Executor)

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -30,6 +30,29 @@ async def test_a_result_can_name_its_agent_and_needs_no_eval_file(folders, cast)
 
     assert (await folders.facts("evals { covered passRate }"))["bare"] == {"covered": True, "passRate": 0.25}
     assert await folders.health("undefinedEvalResults { evalName }") == [{"evalName": "elsewhere"}]
+
+
+async def test_each_day_has_the_pass_rate_that_stood_at_its_end(folders, cast):
+    await folders.sync(TEAM | evaluation("smoke", "scout") | evaluation("deep", "scout"))
+    midnight = datetime.now(UTC).replace(hour=0, minute=0, second=0)
+    for name, days_ago, rate in [
+        ("smoke", 50, 1),
+        ("smoke", 40, 0.5),
+        ("smoke", 1.9, 1),
+        ("smoke", 1.1, 0),
+        ("deep", 9, 1),
+        ("elsewhere", 0, 0.25),
+    ]:
+        ran_at = (midnight - timedelta(days_ago)).isoformat()
+        await cast.sync.do("evalResultRecord", eval=name, passRate=rate, ranAt=ran_at)
+
+    assert await folders.facts("evals { days passRate }") == {
+        "bare": {"days": [None] * 30, "passRate": None},
+        "smoke": {"days": [0.5] * 27 + [0] * 3, "passRate": 0},
+        "deep": {"days": [None] * 20 + [1] * 10, "passRate": 1},
+        "scout": {"days": [0.5] * 20 + [0.75] * 7 + [0.5] * 3, "passRate": 0.5},
+    }
+    assert await folders.health("undefinedEvalResults { days }") == [{"days": [None] * 29 + [0.25]}]
 
 
 async def test_stale_goes_by_content_and_not_by_time(folders, cast):

@@ -190,3 +190,12 @@ async def test_a_sync_key_may_name_its_own_workspace_and_no_other(cast, folders)
     await cast.sync.do("folderSync", **folders.upload(agent("scout"), workspace="default"))
     code, _ = await cast.sync.refused("folderSync", **folders.upload(agent("scout"), workspace="other"))
     assert code == "NOT_FOUND"
+
+
+async def test_each_kind_counts_its_new_versions_by_day(folders):
+    await folders.sync(agent("scout") | agent("bare"))
+    await folders.sync(agent("scout", "Edited") | agent("bare"))
+
+    days = {each["kind"]: each["days"] for each in await folders.health("changes { kind days }")}
+    assert days.pop("AGENT") == [0] * 29 + [3]
+    assert list(days.values()) == [[0] * 30] * 6

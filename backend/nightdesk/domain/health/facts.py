@@ -136,6 +136,7 @@ async def read_records(uow: Uow, workspace_id: str, only: Collection[Item] | Non
     """With `only`, they are enough for the facts of those items alone."""
     catalogue = await read_catalogue(uow, workspace_id)
     which, slugs = [], None
+    has_skills = only is None or any(item.kind is Kind.SKILL for item in only)
     if only is not None:
         agent_ids = [agent.id for item in only if (agent := catalogue.agent_of(item))]
         which = [runs_of(agent_ids, {item.kind for item in only})]
@@ -144,7 +145,7 @@ async def read_records(uow: Uow, workspace_id: str, only: Collection[Item] | Non
         catalogue,
         await read_runs(uow, workspace_id, *which),
         await read_signals(uow, workspace_id, slugs),
-        await skill_uses_are_recorded(uow, workspace_id),
+        has_skills and await skill_uses_are_recorded(uow, workspace_id),
         await read_evals(uow, workspace_id, catalogue),
         await _read_reviews(uow, workspace_id),
     )

@@ -5,8 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from sqlalchemy import Date, cast, func, select
+
 from nightdesk.definitions import Kind, Status
-from nightdesk.domain.items.models import Item
+from nightdesk.domain.desk import Uow
+from nightdesk.domain.health.tallies import DAYS, first_day, window_start
+from nightdesk.domain.items.models import Item, ItemVersion
 
 
 class ItemSort(StrEnum):
@@ -48,6 +52,24 @@ class KindCount:
     unchecked: int
     sorts: list[SortCount]
     cases: int | None
+
+
+@dataclass(frozen=True)
+class KindChanges:
+    kind: Kind
+    days: list[int]
+
+
+async def read_changes(uow: Uow, workspace_id: str) -> list[KindChanges]:
+    day = cast(func.timezone("UTC", ItemVersion.created_at), Date)
+    counts = (
+        select(Item.kind, day, func.count())
+        .join_from(Item, ItemVersion, ItemVersion.item_id == Item.id)
+        .where(Item.workspace_id == workspace_id, ItemVersion.created_at >= window_start(uow.now))
+        .group_by(Item.kind, day)
+    )
+    found = {(kind, (on - first_day(uow.now)).days): count for kind, on, count in await uow.rows(counts)}
+    return [KindChanges(kind, [found.get((kind, place), 0) for place in range(DAYS)]) for kind in Kind]
 
 
 def take_inventory(items: Sequence[Item], of_concern: Collection[Item]) -> list[KindCount]:

@@ -146,6 +146,8 @@ export const t = catalogue("studio", {
   inventory: "Inventory",
   itemCount: counted("item"),
   count: "Count",
+  passRateTrend: (first: string, last: string) => `From ${first} to ${last} in the last 30 days`,
+  changes: "Changes",
   madeUpOf: "Made up of",
   folders: "Folders",
   plugin: "Plugin",

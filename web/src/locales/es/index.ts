@@ -981,6 +981,8 @@ const es: Translation = ({ plural, formatCost, n }) => {
       inventory: "Inventario",
       itemCount: items,
       count: "Cantidad",
+      passRateTrend: (first, last) => `De ${first} a ${last} en los últimos 30 días`,
+      changes: "Cambios",
       madeUpOf: "Composición",
       folders: "Carpetas",
       plugin: "Complemento",

@@ -993,6 +993,8 @@ const frCA: Translation = ({ plural, formatCost, n }) => {
       inventory: "Inventaire",
       itemCount: items,
       count: "Nombre",
+      passRateTrend: (first, last) => `De ${first} à ${last} ces 30 derniers jours`,
+      changes: "Modifications",
       madeUpOf: "Composition",
       folders: "Dossiers",
       plugin: "Module d’extension",

@@ -18,11 +18,14 @@ from nightdesk.api.graphql.mutations import Payload, mutation, result
 from nightdesk.definitions import Kind
 from nightdesk.domain.access.live import states
 from nightdesk.domain.access.models import Workspace
-from nightdesk.domain.health import attention, facts, overview, run_stats, runners
+from nightdesk.domain.health import attention, facts, models, overview, run_stats, runners
 from nightdesk.domain.health.attention import ConcernReason
+from nightdesk.domain.health.eval_days import read_eval_days
+from nightdesk.domain.health.evals import EvalStanding as Standing
 from nightdesk.domain.health.evals import record_eval_result
 from nightdesk.domain.health.facts import ItemUsage
-from nightdesk.domain.health.inventory import ItemSort
+from nightdesk.domain.health.inventory import ItemSort, read_changes
+from nightdesk.domain.health.inventory import KindChanges as Changes
 from nightdesk.domain.refusals import Invalid
 
 expose(ConcernReason, ItemUsage, ItemSort)
@@ -54,6 +57,14 @@ class KindCount:
     unchecked: int = described("How many of the others could not be read, so that their health is unknown.")
     sorts: list[SortCount] = described("How they divide.")
     cases: int | None = described("For evals: the cases of those whose files list them.")
+
+
+@object_type
+class KindChanges:
+    """How often the items of one kind changed."""
+
+    kind: Kind = described("The kind.")
+    days: list[int] = described("The versions that were synced on each of the last 30 days, oldest first.")
 
 
 @object_type
@@ -126,6 +137,10 @@ class Reviews:
     open_issue_count: int = described("How many of its issues are open.")
 
 
+async def _pass_rates(info: Info, *results: models.EvalResult) -> list[float | None]:
+    return (await info.context.gather(read_eval_days, results)).pass_rates(results)
+
+
 @object_type
 class EvalResult:
     """How one run of an eval went."""
@@ -136,6 +151,12 @@ class EvalResult:
     pass_rate: float = described("From 0 to 1.")
     cases: int | None = described("How many cases ran. Null where unknown.")
     ran_at: datetime = described("When it ran.")
+
+    @resolves(list[float | None])
+    @staticmethod
+    async def days(root: models.EvalResult, info: Info) -> list[float | None]:
+        """Its eval's pass rate for this agent at the end of each of the last 30 days, oldest first."""
+        return await _pass_rates(info, root)
 
 
 @object_type
@@ -148,6 +169,12 @@ class EvalStanding:
     pass_rate: float | None = described("Over those results, by their cases. Null where there are none.")
     ran_at: datetime | None = described("The time of the newest.")
     stale: bool = described("Whether the eval, or what it tests, has other content than when it ran.")
+
+    @resolves(list[float | None])
+    @staticmethod
+    async def days(root: Standing, info: Info) -> list[float | None]:
+        """The pass rate at the end of each of the last 30 days, oldest first. Null before any result."""
+        return await _pass_rates(info, *root.results)
 
 
 @object_type
@@ -238,6 +265,12 @@ class HealthFacts:
     runs: RunStats = described("All its runs.")
     signals: SignalCounts = described("All its signals.")
     undefined_eval_results: list[EvalResult] = described("The last results of evals that are not synced.")
+
+    @resolves(list[KindChanges])
+    @staticmethod
+    async def changes(root: overview.HealthFacts, info: Info) -> list[Changes]:
+        """All seven kinds, in order."""
+        return await info.context.read(lambda uow, _: read_changes(uow, root.workspace_id))
 
     @resolves(list[ItemFacts])
     @staticmethod

@@ -14,6 +14,7 @@ import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql } from "~/lib/graphql";
 import { formatPercent } from "~/lib/i18n";
 import { Bar } from "~/ui/charts/Bar";
+import { Sparkline } from "~/ui/charts/Sparkline";
 import { Loaded } from "~/ui/Loaded";
 import { Table } from "~/ui/Table";
 import { Time } from "~/ui/Time";
@@ -26,22 +27,33 @@ const Coverage = graphql(
   `
   query Coverage($slug: String!) {
     workspace(slug: $slug) {
-      health { items(kinds: [AGENT, EVAL]) { item { ...GradeTrend kind name } evals { ...Standing } ...Activity } }
+      health {
+        items(kinds: [AGENT, EVAL]) { item { ...GradeTrend kind name } evals { ...Standing days } ...Activity }
+        undefinedEvalResults { id evalName passRate ranAt days }
+      }
     }
   }
 `,
   [StandingFields, ActivityFields, GradeTrendFields],
 );
 
-const rowsOfUndefinedEvals = ({ undefinedEvalResults }: Health) =>
-  undefinedEvalResults.map(({ id, evalName, passRate, ranAt }) => ({
-    id,
-    kind: "EVAL" as const,
-    name: evalName,
-    evals: { covered: true, passRate, ranAt, stale: false },
-    activity: null,
-    item: null,
-  }));
+const rowOfUndefinedEval = <Result extends Health["undefinedEvalResults"][number]>(result: Result) => ({
+  id: result.id,
+  kind: "EVAL" as const,
+  name: result.evalName,
+  evals: { ...result, covered: true, stale: false },
+  activity: null,
+  item: null,
+});
+
+function PassTrend({ days }: { days: (number | null)[] }) {
+  const rates = days.filter((rate) => rate !== null).map(formatPercent);
+  const [first, last] = [rates[0], rates.at(-1)];
+  return (
+    first &&
+    last && <Sparkline values={days} range={[0, 1]} tone="good" label={t.passRateTrend(first, last)} />
+  );
+}
 
 function PassBar({ name, rate }: { name: string; rate: number }) {
   return (
@@ -57,7 +69,7 @@ export function CoverageCard({ health }: { health: Health }) {
   const { agents, covered } = health.coverage;
   const defined = health.evals.map(({ item, evals }) => ({ ...item, kind: "EVAL" as const, item, evals }));
   // The lowest first, and those that never ran last.
-  const rows = [...defined, ...rowsOfUndefinedEvals(health)].sort(
+  const rows = [...defined, ...health.undefinedEvalResults.map(rowOfUndefinedEval)].sort(
     (a, b) => (a.evals?.passRate ?? 2) - (b.evals?.passRate ?? 2),
   );
   const nothing = agents + rows.length === 0 && <Quiet>{t.nothingToCover}</Quiet>;
@@ -68,7 +80,7 @@ export function CoverageCard({ health }: { health: Health }) {
       title={t.coverage}
       note={agents ? label : undefined}
       chart={agents > 0 && <Bar segments={[{ value: covered, tone: "info" }]} total={agents} label={label} />}
-      detail={nothing || <CoverageTable health={health} />}
+      detail={nothing || <CoverageTable />}
     >
       {nothing || (rows.length === 0 && <Quiet>{t.uncovered}</Quiet>)}
       <Lines label={t.passRate}>
@@ -92,15 +104,18 @@ export function CoverageCard({ health }: { health: Health }) {
   );
 }
 
-function CoverageTable({ health }: { health: Health }) {
+function CoverageTable() {
   const live = useFacts(Coverage, { slug: useWorkspace().slug }, WITH_GRADES);
-  const defined = (live.data?.workspace?.health.items ?? []).map((facts) => ({
+  const { items = [], undefinedEvalResults = [] } = live.data?.workspace?.health ?? {};
+  const defined = items.map((facts) => ({
     ...facts.item,
     item: facts.item,
     evals: facts.evals,
     activity: facts.runs && <ActivityTrend facts={facts} />,
   }));
-  const rows = [...defined, ...rowsOfUndefinedEvals(health)].sort((a, b) => a.kind.localeCompare(b.kind));
+  const rows = [...defined, ...undefinedEvalResults.map(rowOfUndefinedEval)].sort((a, b) =>
+    a.kind.localeCompare(b.kind),
+  );
   return (
     <Loaded live={live}>
       {() => (
@@ -118,6 +133,7 @@ function CoverageTable({ health }: { health: Health }) {
                 </>
               ),
             },
+            { heading: t.last30Days, cell: ({ evals }) => evals && <PassTrend days={evals.days} /> },
             { heading: t.evalsRan, cell: ({ evals }) => known(evals?.ranAt, (at) => <Time at={at} />) },
             { heading: t.runs, figure: true, cell: (row) => row.activity },
             GRADE_COLUMN,

@@ -1,10 +1,11 @@
 import { Folder } from "lucide-react";
 import { Link } from "wouter";
 import { kindPath } from "~/features/studio/kinds";
-import { KindIcon } from "~/features/studio/marks";
+import { KindIcon, known, Trend } from "~/features/studio/marks";
 import { t } from "~/features/studio/messages";
 import studio from "~/features/studio/Studio.module.css";
 import { NothingSynced } from "~/features/studio/StudioFrame";
+import { useFacts } from "~/features/studio/useFacts";
 import { useWorkspace } from "~/features/workspaces/workspace";
 import { graphql, mutate } from "~/lib/graphql";
 import { formatList, formatNumber } from "~/lib/i18n";
@@ -20,6 +21,10 @@ import styles from "./Overview.module.css";
 
 const RemoveFolder = graphql(`
   mutation RemoveFolder($id: ID!) { folderRemove(id: $id) { userErrors { field message } } }
+`);
+
+const KindChanges = graphql(`
+  query KindChanges($slug: String!) { workspace(slug: $slug) { health { changes { kind days } } } }
 `);
 
 export function InventoryCard({ health, folders }: Overview) {
@@ -72,6 +77,7 @@ function Sources({ health: { secrets }, folders }: Overview) {
 
 function KindTable({ inventory }: Pick<Health, "inventory">) {
   const { slug } = useWorkspace();
+  const changes = useFacts(KindChanges, { slug }, ["ITEMS"]).data?.workspace?.health.changes;
   return (
     <Table
       label={t.inventory}
@@ -95,6 +101,15 @@ function KindTable({ inventory }: Pick<Health, "inventory">) {
             cases === null
               ? formatList(sorts.map(({ sort, count }) => t.sorts[sort](count)))
               : t.caseCount(cases),
+        },
+        {
+          heading: t.changes,
+          figure: true,
+          cell: ({ kind }) =>
+            known(
+              changes?.find((each) => each.kind === kind),
+              ({ days }) => <Trend values={days} />,
+            ),
         },
         { heading: t.count, figure: true, cell: ({ count }) => formatNumber(count) },
         { heading: t.statuses.FRAGILE, figure: true, cell: ({ fragile }) => formatNumber(fragile) },

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
-from sqlalchemy import Text, and_, bindparam, or_, select
+from sqlalchemy import ARRAY, Text, and_, bindparam, func, literal_column, or_, select, true
 from sqlalchemy.dialects.postgresql import insert
 
 from nightdesk.domain.access.rights import Actor, visible
@@ -21,7 +21,8 @@ from nightdesk.domain.runs.models import Run, RunStatus
 MAX_ITEMS = 50
 
 # Built once, because every wrapped command waits for it.
-_AGENT = bindparam("agent", type_=Text)
+_ASKING = func.unnest(bindparam("agents", type_=ARRAY(Text))).table_valued("id").render_derived("asking")
+_AGENT = literal_column("asking.id", Text)
 _WRITTEN = feedback_for(_AGENT)
 _SEEN = (
     select(Receipt.about_id)
@@ -37,11 +38,17 @@ _SEEN = (
         )
     )
 )
-_UNSEEN = (
+_OLDEST = (
     select(_WRITTEN)
     .where(~_SEEN.exists())
     .order_by(_WRITTEN.c.written_at, _WRITTEN.c.about_id)
     .limit(MAX_ITEMS + 1)
+    .lateral()
+)
+_UNSEEN = (
+    select(_ASKING.c.id, _OLDEST)
+    .join_from(_ASKING, _OLDEST, true())
+    .order_by(_OLDEST.c.written_at, _OLDEST.c.about_id)
 )
 
 _SHOWN_ON = {
@@ -90,8 +97,15 @@ async def check_in(uow: Uow, actor: Actor, input: CheckInInput) -> CheckIn:
     return news
 
 
-async def peek(uow: Uow, actor: Actor, agent: Agent) -> CheckIn | None:
-    return await _unseen(uow, agent, None) if actor.agent_id in (None, agent.id) else None
+async def unseen_by(uow: Uow, agents: Collection[Agent], run: Run | None = None) -> dict[str, CheckIn]:
+    """By agent id. The caller has checked who asks."""
+    found: dict[str, list[Feedback]] = {agent.id: [] for agent in agents}
+    for agent_id, kind, *rest in await uow.rows(_UNSEEN, agents=list(found), run=run and run.id):
+        found[agent_id].append(Feedback(FeedbackKind(kind), *rest))
+    return {
+        agent.id: CheckIn(agent, found[agent.id][:MAX_ITEMS], len(found[agent.id]) > MAX_ITEMS)
+        for agent in agents
+    }
 
 
 async def acknowledge(uow: Uow, actor: Actor, input: FeedbackAcknowledgeInput) -> Agent:
@@ -114,9 +128,7 @@ async def find_receipts(uow: Uow, actor: Actor, about_ids: Collection[str]) -> S
 
 
 async def _unseen(uow: Uow, agent: Agent, run: Run | None) -> CheckIn:
-    rows = (await uow.db.execute(_UNSEEN, {"agent": agent.id, "run": run and run.id})).all()
-    feedback = [Feedback(FeedbackKind(kind), *rest) for kind, *rest in rows[:MAX_ITEMS]]
-    return CheckIn(agent, feedback, len(rows) > MAX_ITEMS)
+    return (await unseen_by(uow, [agent], run))[agent.id]
 
 
 async def _keep_receipts(

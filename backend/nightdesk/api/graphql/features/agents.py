@@ -14,7 +14,7 @@ from nightdesk.domain.access.models import Token as TokenRow
 from nightdesk.domain.access.models import User as UserRow
 from nightdesk.domain.access.models import Workspace
 from nightdesk.domain.agents import models, pausing, roster
-from nightdesk.domain.feedback.checking_in import peek
+from nightdesk.domain.feedback.checking_in import unseen_by
 from nightdesk.domain.people.accounts import find_users
 from nightdesk.domain.runs.models import Run
 from nightdesk.domain.runs.reading import latest_runs
@@ -43,7 +43,9 @@ class Agent(routines.OnAgent, InWorkspace):
     @staticmethod
     async def unseen(root: models.Agent, info: Info) -> object:
         """What its next check-in would give. Reading this marks nothing as seen. Null for another agent."""
-        return await info.context.read(peek, root)
+        if (await info.context.actor()).agent_id not in (None, root.id):
+            return None
+        return (await info.context.gather(unseen_by, root))[root.id]
 
     @resolves(later("Run", "runs", optional=True))
     @staticmethod

@@ -25,8 +25,8 @@ from tests.support.coach import Say
 from tests.support.definitions import Folders, agent
 
 ROWS = 3
-# Each is a study of its one row, which no screen asks of many. So is most of a workspace, which is left out.
-STUDIES = {"Agent.unseen", "HealthItem.impact"}
+# This is a study of its one row, which no screen asks of many. So is most of a workspace, which is left out.
+STUDIES = {"HealthItem.impact"}
 # This makes too few rows of these to tell.
 TOO_FEW = {"JudgeError.item", "Receipt.agent"}
 

@@ -22,7 +22,11 @@ from nightdesk.domain.signals.models import SignalKind
 from nightdesk.domain.signals.recording import SignalInput, add_signals
 
 # The eval, its passes, its cases, and how many days ago it ran.
-_RESULTS = [("triage-labels", 3, 4, 9), ("outage-calls", 2, 2, 2), ("brief-quality", 2, 3, 4)]
+_RESULTS = [
+    *[("triage-labels", 4, 4, 23), ("triage-labels", 3, 4, 9)],
+    *[("outage-calls", 1, 2, 25), ("outage-calls", 2, 2, 16), ("outage-calls", 2, 2, 2)],
+    *[("brief-quality", 1, 3, 18), ("brief-quality", 3, 3, 11), ("brief-quality", 2, 3, 4)],
+]
 # By agent: what its runs signal, and how likely each is.
 _HABITS = {
     "sentinel": [(SignalKind.USE, Kind.SKILL, "incident-report", 0.1)],

@@ -133,7 +133,10 @@ function CoverageTable() {
                 </>
               ),
             },
-            { heading: t.last30Days, cell: ({ evals }) => evals && <PassTrend days={evals.days} /> },
+            {
+              heading: t.last30Days,
+              cell: ({ evals }) => evals && known(evals.passRate, () => <PassTrend days={evals.days} />),
+            },
             { heading: t.evalsRan, cell: ({ evals }) => known(evals?.ranAt, (at) => <Time at={at} />) },
             { heading: t.runs, figure: true, cell: (row) => row.activity },
             GRADE_COLUMN,

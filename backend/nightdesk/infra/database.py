@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import asyncpg
+from pydantic_core import from_json
 from sqlalchemy import Connection, Executable, Row, event, func, select, text
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -94,6 +95,7 @@ def _engine(dsn: str, **options: Any) -> AsyncEngine:
         max_overflow=0,
         pool_use_lifo=True,
         hide_parameters=True,
+        json_deserializer=from_json,
         **options,
     )
     event.listen(engine.sync_engine, "checkout", _replace_if_closed)

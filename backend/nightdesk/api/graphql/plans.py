@@ -1,13 +1,14 @@
 """Most fields of a list are plain attributes. They need none of a resolver's machinery."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from graphql import (
     Executor,
     GraphQLObjectType,
     get_nullable_type,
+    is_enum_type,
     is_leaf_type,
     is_list_type,
     is_non_null_type,
@@ -45,6 +46,13 @@ def _plain_fields(parent: GraphQLObjectType) -> dict[str, _Plain]:
     return plain
 
 
+@cache
+def _leaf_writer(kind: Any) -> Write:
+    write: Write = kind.coerce_output_value
+    # Strawberry searches an enum's members for each value.
+    return lru_cache(typed=True)(write) if is_enum_type(kind) else write
+
+
 def _write_each(write: Write, values: Any) -> list[Any]:
     if not isinstance(values, list) or any(value is None for value in values):
         raise TypeError("not a list without gaps")
@@ -61,8 +69,7 @@ class Planning(Executor[Any]):
         if isinstance(kind, str):
             return lambda _: kind
         if is_leaf_type(kind):
-            write: Write = kind.coerce_output_value
-            return write
+            return _leaf_writer(kind)
         if is_list_type(kind) and (write_one := self.writer(get_nullable_type(kind.of_type), details)):
             return partial(_write_each, write_one)
         if (plan := self.plan_within(kind, details)) and not plan.others:
@@ -87,9 +94,10 @@ class Planning(Executor[Any]):
                 others[name] = details
 
         def write_all(source: Any) -> dict[str, Any]:
-            answer = {}
+            # Past the descriptors of a model, which are Python code.
+            answer, held = {}, getattr(source, "__dict__", {})
             for name, attribute, write, nullable in steps:
-                value = getattr(source, attribute)
+                value = held[attribute] if attribute in held else getattr(source, attribute)
                 if value is not None:
                     value = write(value)
                     if value is None or value is Undefined:

@@ -14,7 +14,8 @@ from nightdesk.infra.ids import new_id
 from nightdesk.infra.outbox import Outbox
 from nightdesk.infra.tasks import stop
 
-_TURNS_AT_ONCE = 8
+# A write takes a dozen steps, some under a lock, and each step waits for this many watchers.
+_TURNS_AT_ONCE = 2
 
 
 class Watcher:

@@ -1,9 +1,18 @@
 import { formatLocale, locale } from "./locale";
 
+/** A formatter takes milliseconds to make, and the first paint needs few of them. */
+function onFirstUse<Value>(make: () => { format: (value: Value) => string }) {
+  let formatter: ReturnType<typeof make> | undefined;
+  return (value: Value) => {
+    formatter ??= make();
+    return formatter.format(value);
+  };
+}
+
 const numberFormat = (options: Intl.NumberFormatOptions) =>
-  new Intl.NumberFormat(formatLocale, options).format;
+  onFirstUse<number>(() => new Intl.NumberFormat(formatLocale, options));
 const dateFormat = (options: Intl.DateTimeFormatOptions) => {
-  const { format } = new Intl.DateTimeFormat(formatLocale, options);
+  const format = onFirstUse<Date>(() => new Intl.DateTimeFormat(formatLocale, options));
   return (iso: string) => format(new Date(iso));
 };
 
@@ -19,8 +28,7 @@ export const formatDateTime = dateFormat({ dateStyle: "medium", timeStyle: "shor
 export const formatUtcDay = dateFormat({ month: "short", day: "numeric", timeZone: "UTC" });
 export const formatDay = dateFormat({ month: "short", day: "numeric" });
 
-const lists = new Intl.ListFormat(formatLocale, { style: "narrow" });
-export const formatList = (items: string[]) => lists.format(items);
+export const formatList = onFirstUse<string[]>(() => new Intl.ListFormat(formatLocale, { style: "narrow" }));
 
 const percent = numberFormat({ style: "percent" });
 

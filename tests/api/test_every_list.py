@@ -84,6 +84,7 @@ async def what_the_demo_lacks(cast, provider, folders):
         await owner.do("workspaceCreate", name=f"other-{number}")
         await owner.do("agentMessagePost", workspace=f"other-{number}", agent="Scout", content="@user Hello")
         await owner.do("invitationCreate")
+        await cast.sync.do("evalResultRecord", eval=f"other-{number}", passRate=1)
         await owner.do("modelAdd", **MODEL, baseUrl=provider.url)
         await owner.do("tokenCreate", **here, kind="WORKSPACE", name="Fleet")
         await owner.do("alertDestinationCreate", **webhook(cast))

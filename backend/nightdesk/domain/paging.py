@@ -37,15 +37,17 @@ class Listing(Generic[Row]):
     descending: bool = True
 
     async def page(self, uow: Uow, first: int | None = None, after: str | None = None) -> Page[Row]:
-        size = page_size(first)
         query = self.rows.order_by(*(key.desc() if self.descending else key for key in self.order))
         if after is not None:
             position, cursor = tuple_(*self.order), self._decode(after)
             query = query.where(position < cursor if self.descending else position > cursor)
         model: Any = self.order[0].class_
-        rows = await Snapshots(model, query.limit(size + 1)).read(uow)
-        nodes = rows[:size]
-        return Page(nodes, len(rows) > size, self._encode(nodes[-1]) if nodes else None)
+        return self.page_of(await Snapshots(model, query.limit(page_size(first) + 1)).read(uow), first)
+
+    def page_of(self, rows: Sequence[Row], first: int | None) -> Page[Row]:
+        """`rows` has one more than the page, where more follow."""
+        nodes = rows[: page_size(first)]
+        return Page(nodes, len(rows) > len(nodes), self._encode(nodes[-1]) if nodes else None)
 
     async def count(self, uow: Uow) -> int:
         [(count,)] = await uow.rows(self.rows.with_only_columns(func.count(), maintain_column_froms=True))

@@ -1,6 +1,6 @@
 from typing import Annotated, Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, tuple_
 
 from nightdesk.domain.inputs import Id, Input, Text
 from nightdesk.domain.periods import Period
@@ -25,16 +25,24 @@ class ReportFilter(Input):
         grading = None if self.graded is None else Grading.GRADED if self.graded else Grading.WAITING
         return {"type": self.type, "status": self.status, "grading": grading}
 
-    def in_cells(self, model: "Cellular") -> list[ColumnElement[bool]]:
-        return [getattr(model, name) == value for name, value in self.cells().items() if value]
+    def in_tallies(self) -> list[ColumnElement[bool]]:
+        return [getattr(Tally, name) == value for name, value in self.cells().items() if value]
 
-    def in_scope(self, workspace_id: str) -> list[ColumnElement[bool]]:
-        conditions = [Report.workspace_id == workspace_id]
-        if self.agent_id:
-            conditions.append(Report.agent_id == self.agent_id)
-        if self.period:
-            conditions.append(Report.created_at >= self.period.start(clock.now()))
-        return conditions
+    def values(self, workspace_id: str) -> dict[str, Any]:
+        """What `conditions_of` takes."""
+        since = self.period and self.period.start(clock.now())
+        chosen = {"workspace_id": workspace_id, "agent_id": self.agent_id, "since": since} | self.cells()
+        return {name: value for name, value in chosen.items() if value}
 
 
-Cellular = type[Report] | type[Tally]
+def conditions_of(
+    since: Any = None, before_time: Any = None, before_id: Any = None, **equal: Any
+) -> list[ColumnElement[bool]]:
+    """Each may be a value, or a `bindparam` for a statement that is built once."""
+    conditions = [getattr(Report, name) == value for name, value in equal.items()]
+    if since is not None:
+        conditions.append(Report.created_at >= since)
+    if before_id is not None:
+        position = tuple_(Report.created_at, Report.id)
+        conditions.append(position < tuple_(before_time, before_id, types=position.type.types))
+    return conditions

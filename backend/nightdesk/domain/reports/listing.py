@@ -3,20 +3,22 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, false, func, select, true, tuple_
+from sqlalchemy import ColumnElement, Select, desc, false, func, select, true
 from sqlalchemy.dialects.postgresql import array
 
 from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.paging import Listing, Page, page_size
-from nightdesk.domain.reports.filtering import ReportFilter
+from nightdesk.domain.reports.filtering import ReportFilter, conditions_of
 from nightdesk.domain.reports.models import Grading, Report, ReportStatus, ReportType
 from nightdesk.domain.reports.searching import count_matches, newest_matches
 from nightdesk.domain.reports.statistics import count_reports
 from nightdesk.domain.reports.terms import Search
-from nightdesk.infra.tables import among
+from nightdesk.domain.snapshots import Snapshots
+from nightdesk.infra.tables import one_of
 
 ORDER = (Report.created_at, Report.id)
+_BY_ID = Snapshots(Report, select(Report).where(one_of(Report.id, "ids")).order_by(*map(desc, ORDER)))
 _EVERY_CELL = {"type": ReportType, "status": ReportStatus, "grading": Grading}
 
 
@@ -33,21 +35,21 @@ class _Reports(Listing[Report]):
     filter: ReportFilter = field(kw_only=True)
 
     async def page(self, uow: Uow, first: int | None = None, after: str | None = None) -> Page[Report]:
-        conditions = self.filter.in_scope(self.workspace_id)
+        values = self.filter.values(self.workspace_id)
         if after is not None:
-            conditions.append(tuple_(*ORDER) < self._decode(after))
+            values["before_time"], values["before_id"] = self._decode(after)
         wanted = page_size(first) + 1
         if search := Search.of(self.filter.search or ""):
-            ids = await newest_matches(uow, search, [*conditions, *self.filter.in_cells(Report)], wanted)
-            conditions = [among(Report.id, ids)]
-        elif any(self.filter.cells().values()):
+            ids = await newest_matches(uow, search, values, wanted)
+            return self.page_of(await _BY_ID.read(uow, ids=ids) if ids else [], first)
+        conditions = conditions_of(**values)
+        if any(self.filter.cells().values()):
             conditions = [Report.id.in_(_newest(self.filter, conditions, wanted))]
         return await Listing(self.rows.where(*conditions), ORDER).page(uow, first)
 
     async def count(self, uow: Uow) -> int:
         if search := Search.of(self.filter.search or ""):
-            conditions = [*self.filter.in_scope(self.workspace_id), *self.filter.in_cells(Report)]
-            return await count_matches(uow, search, conditions)
+            return await count_matches(uow, search, self.filter.values(self.workspace_id))
         return await count_reports(uow, self.workspace_id, self.filter)
 
 
@@ -64,7 +66,7 @@ def _newest(filter: ReportFilter, conditions: list[ColumnElement[bool]], wanted:
     in_cell = (getattr(Report, name) == part.c.value for name, part in open_parts.items())
     head = (
         select(*ORDER)
-        .where(*conditions, *filter.in_cells(Report), *in_cell)
+        .where(*conditions, *in_cell)
         .order_by(Report.created_at.desc(), Report.id.desc())
         .limit(wanted)
         .correlate(*open_parts.values())

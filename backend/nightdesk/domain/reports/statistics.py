@@ -10,7 +10,7 @@ from sqlalchemy import Double, Integer, Subquery, and_, cast, func, literal, sel
 from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.periods import Period
-from nightdesk.domain.reports.filtering import ReportFilter
+from nightdesk.domain.reports.filtering import ReportFilter, conditions_of
 from nightdesk.domain.reports.models import Grading, Report, ReportStatus, ReportType, Tally
 from nightdesk.domain.runs.models import Run, RunStatus
 
@@ -120,7 +120,7 @@ def _tallies(uow: Uow, workspace_id: str, filter: ReportFilter) -> Subquery:
     """Whole days come from the tallies, and the part of a day at a period's start from the reports."""
     tallies = select(
         Tally.type, Tally.status, Tally.grading, Tally.total, Tally.grade_sum, Tally.written, Tally.prompt
-    ).where(*_of(workspace_id, filter), *filter.in_cells(Tally))
+    ).where(*_of(workspace_id, filter), *filter.in_tallies())
     if filter.period is None:
         return tallies.where(Tally.day == ALL_TIME).subquery()
     first_whole_day = _midnight(filter.period.start(uow.now)) + _DAY
@@ -133,7 +133,7 @@ def _tallies(uow: Uow, workspace_id: str, filter: ReportFilter) -> Subquery:
         cast(func.coalesce(Report.grade, 0), Integer),
         cast(~Report.automatic, Integer),
         cast(is_prompt.is_(True), Integer),
-    ).where(*filter.in_scope(workspace_id), *filter.in_cells(Report), Report.created_at < first_whole_day)
+    ).where(*conditions_of(**filter.values(workspace_id)), Report.created_at < first_whole_day)
     return union_all(tallies.where(Tally.day >= first_whole_day), before_it).subquery()
 
 

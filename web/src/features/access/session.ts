@@ -2,7 +2,7 @@ import { createContext, use } from "react";
 import { graphql, mutate, type ResultOf } from "~/lib/graphql";
 import { client } from "~/lib/graphql/client";
 import { dataOf, isUnauthenticated } from "~/lib/graphql/operations";
-import { useLive } from "~/lib/live";
+import { readAhead, useLive } from "~/lib/live";
 import { restartIn, setTabOrganisation, tabOrganisation } from "~/lib/organisation";
 import { paths } from "~/lib/paths";
 
@@ -47,6 +47,8 @@ async function readSession() {
   if (session) setTabOrganisation(session.organisation?.id ?? null);
   return session;
 }
+
+export const readSessionAhead = () => readAhead("session", readSession);
 
 /** Who is signed in, and what they can reach. Its data is null when nobody is. */
 export function useLiveSession() {

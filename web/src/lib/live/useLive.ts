@@ -16,12 +16,22 @@ function remember(key: string, data: unknown) {
   if (oldest && lastAnswers.size > REMEMBERED_VIEWS) lastAnswers.delete(oldest);
 }
 
-/** Reads for a view that is about to be shown, so that it need not wait for its turn. It still reads again. */
+const readsAhead = new Map<string, Promise<unknown>>();
+
+/** Makes the first read of a view that is about to be shown, so that it need not wait for its turn. */
 export function readAhead(key: string, read: () => Promise<unknown>) {
-  read().then(
+  const reading = read();
+  readsAhead.set(key, reading);
+  reading.then(
     (data) => lastAnswers.has(key) || remember(key, data),
-    () => {},
+    () => readsAhead.delete(key),
   );
+}
+
+function takeReadAhead<Data>(key: string) {
+  const reading = readsAhead.get(key) as Promise<Data> | undefined;
+  readsAhead.delete(key);
+  return reading;
 }
 
 /** Reads now, and again whenever a subject changes. `key` names what is read; `read` gets the last answer. */
@@ -36,7 +46,8 @@ export function useLive<Data>(
 
   useEffect(() => {
     const { read, subjects } = latest();
-    const current = createReader(read, lastAnswers.get(key) as Data | undefined, (reading) => {
+    const readOrTake = (shown?: Data) => takeReadAhead<Data>(key)?.catch(() => read(shown)) ?? read(shown);
+    const current = createReader(readOrTake, lastAnswers.get(key) as Data | undefined, (reading) => {
       remember(key, reading.data);
       setState({ key, reading });
     });

@@ -56,7 +56,7 @@ async def open_desk(
         client = await redis.connect(redis_url)
         stack.push_async_callback(client.aclose)
         jobs = JobQueue(client)
-        stack.push_async_callback(jobs.outbox.close)
+        stack.push_async_callback(jobs.close)
         yield Desk(
             database,
             await open_file_store(data_dir, bucket),

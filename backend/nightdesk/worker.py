@@ -25,7 +25,7 @@ from nightdesk.domain.items.syncing import FOLDER_CHANGED
 from nightdesk.domain.reports.retention import apply_retention
 from nightdesk.domain.routines.review import review_runs
 from nightdesk.domain.routines.watch import keep_watch
-from nightdesk.domain.runs.lifecycle import REVIEW_RUNS
+from nightdesk.domain.runs.lifecycle import KEEP_WATCH, REVIEW_RUNS
 from nightdesk.domain.studio.applying import compare_open_edits
 from nightdesk.domain.studio.coach.answering import answer_question
 from nightdesk.domain.studio.coach.conversations import ANSWER
@@ -49,7 +49,7 @@ HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
     DELIVER_ALERT: deliver_alert,
     "remove_old_deliveries": remove_old_deliveries,
     REVIEW_RUNS: review_runs,
-    "keep_watch": keep_watch,
+    KEEP_WATCH: keep_watch,
     "drop_held_spans": drop_held_spans,
     RUN_CHECK: run_check,
     RUN_CALIBRATION: run_calibration,
@@ -65,7 +65,8 @@ HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
 PERIODS = {
     "merge_tallies": timedelta(seconds=30),
     "remove_old_deliveries": timedelta(days=1),
-    "keep_watch": timedelta(seconds=1),
+    # So at every sweep, and whenever it is nudged.
+    KEEP_WATCH: timedelta(milliseconds=50),
     "drop_held_spans": timedelta(hours=1),
     "start_due_checks": timedelta(seconds=15),
     "remove_old_checks": timedelta(days=1),

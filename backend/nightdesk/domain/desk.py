@@ -75,6 +75,7 @@ class Desk:
         db.expunge_all()
         self.changes.announce(uow.topics)
         self.jobs.outbox.add(uow.job_ids)
+        self.jobs.nudges.add(uow.nudges)
 
     async def transact(self, operation: Callable[["Uow"], Awaitable[T]]) -> T:
         """`write`, begun again where PostgreSQL ends it to break a deadlock."""
@@ -108,6 +109,8 @@ class Uow:
     now: datetime = field(default_factory=clock.now)
     topics: set[str] = field(default_factory=set)
     job_ids: list[str] = field(default_factory=list)
+    # The kinds of periodic job that this gives work to.
+    nudges: set[str] = field(default_factory=set)
 
     @property
     def db(self) -> AsyncSession:

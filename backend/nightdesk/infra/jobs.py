@@ -1,5 +1,6 @@
 """Background work. The `jobs` table is the truth; ARQ only tells a worker which row to look at."""
 
+import asyncio
 import json
 import time
 from collections.abc import Sequence
@@ -46,6 +47,15 @@ class JobQueue:
             default_queue_name=QUEUE,
         )
         self.outbox = Outbox(self._enqueue)
+        # For periodic jobs that should not wait for the next sweep. A second's worth become one.
+        self.nudges = Outbox(self._nudge)
+
+    async def close(self) -> None:
+        await asyncio.gather(self.outbox.close(), self.nudges.close())
+
+    async def _nudge(self, kinds: set[str]) -> None:
+        await asyncio.sleep(1)
+        await self._enqueue(kinds)
 
     async def _enqueue(self, job_ids: set[str]) -> None:
         # ARQ drops a repeated id, and blocks that of a killed job: ours repeat for ten seconds at most.

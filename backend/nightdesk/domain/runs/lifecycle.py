@@ -22,6 +22,8 @@ from nightdesk.infra.ids import new_id
 
 # The job that holds runs to their routines, and sees to it that each one that ended has its report.
 REVIEW_RUNS = "review_runs"
+# The periodic job that, among its other work, asks for the reviews that could wait.
+KEEP_WATCH = "keep_watch"
 _RUNS_A_REVIEW = 100
 # Long enough for an exporter to flush, and for a retry.
 TOKEN_GRACE = timedelta(minutes=10)
@@ -167,7 +169,10 @@ def announce(uow: Uow, organisation_id: str, runs: Sequence[Run], *, can_wait: b
             ended.append(run.id)
             # A report shows how its run ended.
             uow.changed(Subject.REPORTS, run.workspace_id)
-    ask_for_review(uow, organisation_id, [] if can_wait else ended)
+    if can_wait:
+        uow.nudges.add(KEEP_WATCH)
+    else:
+        ask_for_review(uow, organisation_id, ended)
 
 
 def ask_for_review(uow: Uow, organisation_id: str, run_ids: Sequence[str]) -> None:

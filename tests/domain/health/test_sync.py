@@ -192,10 +192,12 @@ async def test_a_sync_key_may_name_its_own_workspace_and_no_other(cast, folders)
     assert code == "NOT_FOUND"
 
 
-async def test_each_kind_counts_its_new_versions_by_day(folders):
+async def test_each_kind_counts_its_new_versions_by_day(folders, cast):
     await folders.sync(agent("scout") | agent("bare"))
     await folders.sync(agent("scout", "Edited") | agent("bare"))
 
-    days = {each["kind"]: each["days"] for each in await folders.health("changes { kind days }")}
+    days = {each["kind"]: each["days"] for each in await cast.workspace("itemChanges { kind days }")}
     assert days.pop("AGENT") == [0] * 29 + [3]
     assert list(days.values()) == [[0] * 30] * 6
+    code, _ = await cast.agent.error('{ workspace(slug: "default") { itemChanges { days } } }')
+    assert code == "FORBIDDEN"

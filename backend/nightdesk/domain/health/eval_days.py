@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC
+from itertools import groupby
 
 from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import distinct_on
@@ -27,7 +28,10 @@ class EvalDays:
         """Of the evals and agents of `results` together, oldest day first."""
         series = [self._standing[_series_of(result)] for result in results]
         days = zip(*series, strict=True) if series else [()] * DAYS
-        return [EvalStanding(results=list(filter(None, day))).pass_rate for day in days]
+        rates: list[float | None] = []
+        for day, alike in groupby(days):
+            rates += [EvalStanding(results=list(filter(None, day))).pass_rate] * len(list(alike))
+        return rates
 
 
 async def read_eval_days(uow: Uow, wanted: Collection[tuple[EvalResult, ...]]) -> EvalDays:

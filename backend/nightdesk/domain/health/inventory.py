@@ -8,6 +8,7 @@ from enum import StrEnum, auto
 from sqlalchemy import Date, cast, func, select
 
 from nightdesk.definitions import Kind, Status
+from nightdesk.domain.access.rights import Actor, Right
 from nightdesk.domain.desk import Uow
 from nightdesk.domain.health.tallies import DAYS, first_day, window_start
 from nightdesk.domain.items.models import Item, ItemVersion
@@ -60,7 +61,8 @@ class KindChanges:
     days: list[int]
 
 
-async def read_changes(uow: Uow, workspace_id: str) -> list[KindChanges]:
+async def read_changes(uow: Uow, actor: Actor, workspace_id: str) -> list[KindChanges]:
+    actor.require(Right.REVIEW, workspace_id)
     day = cast(func.timezone("UTC", ItemVersion.created_at), Date)
     counts = (
         select(Item.kind, day, func.count())

@@ -266,12 +266,6 @@ class HealthFacts:
     signals: SignalCounts = described("All its signals.")
     undefined_eval_results: list[EvalResult] = described("The last results of evals that are not synced.")
 
-    @resolves(list[KindChanges])
-    @staticmethod
-    async def changes(root: overview.HealthFacts, info: Info) -> list[Changes]:
-        """All seven kinds, in order."""
-        return await info.context.read(lambda uow, _: read_changes(uow, root.workspace_id))
-
     @resolves(list[ItemFacts])
     @staticmethod
     def items(
@@ -308,6 +302,12 @@ class OnWorkspace:
     async def health(root: Workspace, info: Info) -> overview.HealthFacts:
         """What its own records say of its definitions and runs. For people only."""
         return await info.context.read(overview.read_health, root.id)
+
+    @resolves(list[KindChanges])
+    @staticmethod
+    async def item_changes(root: Workspace, info: Info) -> list[Changes]:
+        """How often its definitions changed, for all seven kinds in order. For people only."""
+        return await info.context.read(read_changes, root.id)
 
     @resolves(list[RunDay])
     @staticmethod

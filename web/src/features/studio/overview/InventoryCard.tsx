@@ -24,7 +24,7 @@ const RemoveFolder = graphql(`
 `);
 
 const KindChanges = graphql(`
-  query KindChanges($slug: String!) { workspace(slug: $slug) { health { changes { kind days } } } }
+  query KindChanges($slug: String!) { workspace(slug: $slug) { itemChanges { kind days } } }
 `);
 
 export function InventoryCard({ health, folders }: Overview) {
@@ -77,7 +77,7 @@ function Sources({ health: { secrets }, folders }: Overview) {
 
 function KindTable({ inventory }: Pick<Health, "inventory">) {
   const { slug } = useWorkspace();
-  const changes = useFacts(KindChanges, { slug }, ["ITEMS"]).data?.workspace?.health.changes;
+  const changes = useFacts(KindChanges, { slug }, ["ITEMS"]).data?.workspace?.itemChanges;
   return (
     <Table
       label={t.inventory}

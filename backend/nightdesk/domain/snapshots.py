@@ -16,15 +16,15 @@ class Snapshots(Generic[Model]):
     """Of a query for one model. Each comes with the row that the model joins, such as its agent."""
 
     def __init__(self, model: type[Model], query: Select[Model]) -> None:
-        self._model, self._shape = model, _shape_of(cast(type, model))
+        self._shape = _shape_of(cast(type, model))
         self._query = query.with_only_columns(*self._shape.selected)
         if joined := self._shape.joined:
             self._query = self._query.add_columns(joined.table).outerjoin_from(model, joined.table, joined.on)
 
     async def read(self, uow: Uow, **values: Any) -> list[Model]:
-        names, joined = self._shape.names, self._shape.joined
+        model, _, names, joined = self._shape
         rows = await uow.rows(self._query, **values)
-        snapshots = [_snapshot(self._model, names, row) for row in rows]
+        snapshots: list[Model] = [_snapshot(model, names, row) for row in rows]
         if joined:
             # Every entity's first column is its id.
             known: dict[str | None, object] = {None: None}
@@ -44,6 +44,7 @@ class _Joined(NamedTuple):
 
 
 class _Shape(NamedTuple):
+    model: type
     selected: Sequence[Any]
     names: list[str]
     joined: _Joined | None
@@ -57,13 +58,24 @@ def _shape_of(model: type) -> _Shape:
         [relationship] = mapper.relationships
         [(own, theirs)] = relationship.local_remote_pairs or []
         table = relationship.mapper.local_table.alias()
-        joined = _Joined(
-            relationship.key, relationship.mapper.class_, table, table.c.keys(), own == table.c[theirs.name]
-        )
+        plain = _plain(relationship.mapper.class_, table.c.keys())
+        joined = _Joined(relationship.key, plain, table, table.c.keys(), own == table.c[theirs.name])
     table = mapper.local_table
     columns = [column for column in table.c if not mapper.get_property_by_column(column).deferred]
+    names = [column.name for column in columns]
+    plain = _plain(model, [*names, *mapper.relationships.keys()])
     # A whole table is much quicker to put in a statement than its columns one by one.
-    return _Shape([table] if len(columns) == len(table.c) else columns, [c.name for c in columns], joined)
+    return _Shape(plain, [table] if len(columns) == len(table.c) else columns, names, joined)
+
+
+def _plain(model: type, names: list[str]) -> type:
+    """The model with ordinary attributes in place of these descriptors, each read of which is a call."""
+    unmapped = {"__abstract__": True, "__setattr__": _refuse_change}
+    return type(model.__name__, (model,), dict.fromkeys(names) | unmapped)
+
+
+def _refuse_change(snapshot: object, name: str, _: object) -> None:
+    raise AttributeError(f"{name} cannot be set on a snapshot of a {type(snapshot).__name__}")
 
 
 def _snapshot(model: type[Model], names: list[str], values: Sequence[Any]) -> Model:

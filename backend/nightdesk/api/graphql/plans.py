@@ -94,10 +94,9 @@ class Planning(Executor[Any]):
                 others[name] = details
 
         def write_all(source: Any) -> dict[str, Any]:
-            # Past the descriptors of a model, which are Python code.
-            answer, held = {}, getattr(source, "__dict__", {})
+            answer = {}
             for name, attribute, write, nullable in steps:
-                value = held[attribute] if attribute in held else getattr(source, attribute)
+                value = getattr(source, attribute)
                 if value is not None:
                     value = write(value)
                     if value is None or value is Undefined:

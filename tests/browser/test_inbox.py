@@ -105,6 +105,17 @@ async def test_the_palette_goes_to_places_agents_issues_and_reports(visit, cast)
         await expect(page).to_have_url(re.compile(address))
 
 
+async def test_the_palette_opens_from_the_moment_that_the_page_appears(visit, cast):
+    page = await visit(cast.owner)
+    await page.add_init_script("""new MutationObserver((_, observer) => {
+      if (!document.querySelector("main")) return;
+      observer.disconnect();
+      dispatchEvent(new KeyboardEvent("keydown", { key: "k", ctrlKey: true }));
+    }).observe(document, { childList: true, subtree: true })""")
+    await page.reload()
+    await expect(page.get_by_role("option", selected=True)).to_be_visible()
+
+
 async def test_an_operator_pauses_and_resumes_an_agent(visit, cast):
     page = await visit(cast.operator, "/w/default/agents/sentinel")
     await button(page, "Pause").click()

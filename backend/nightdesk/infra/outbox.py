@@ -9,6 +9,9 @@ from nightdesk.infra.tasks import stop
 
 log = logging.getLogger(__name__)
 
+# The first of a burst goes at once, and what follows within this time goes together.
+_GATHERING_SECONDS = 0.02
+
 
 class Outbox:
     """Gathers a burst into one send. A failed send is dropped: timers and sweeps make up for it."""
@@ -35,3 +38,4 @@ class Outbox:
                 await self._send(batch)
             except OUTAGES as error:
                 log.debug("Redis did not take %d hints: %s", len(batch), error)
+            await asyncio.sleep(_GATHERING_SECONDS)

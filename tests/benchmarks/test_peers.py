@@ -8,7 +8,7 @@ from graphql import build_schema, parse, validate
 from tests.benchmarks.peers import desk, work
 from tests.benchmarks.peers.rows import Row
 from tests.benchmarks.peers.screens import Script
-from tests.benchmarks.peers.table import judged
+from tests.benchmarks.peers.table import better, judged
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,10 @@ from tests.benchmarks.peers.table import judged
 )
 def test_a_row_is_judged_against_the_better_peer_and_never_rounded_up(unit, ours, theirs, ratio, verdict):
     assert judged(Row("Work", unit, goal=4), ours, theirs)[::2] == (ratio, verdict)
+
+
+def test_the_better_round_has_the_lower_time_or_the_higher_rate():
+    assert [better(Row("Work", unit, goal=4), 2, 3) for unit in ("ms", "spans a second")] == [2, 3]
 
 
 def test_nightdesks_queries_fit_its_schema():

@@ -24,7 +24,7 @@ from tests.benchmarks.peers.launch import Peer, free_port
 from tests.benchmarks.peers.table import machine
 from tests.support.server import Server
 
-GOAL, WARM_UP, ROUNDS = 3, 50, 300
+GOAL, WARM_UP, ROUNDS, A_TURN = 3, 50, 300, 25
 ROOT = Path(__file__).parents[3]
 ALL_WAS_WRITTEN = f"""DO $$ BEGIN
   ASSERT (SELECT count(*) FROM reports) = {WARM_UP + ROUNDS};
@@ -61,10 +61,10 @@ def series(desk):
         yield from (call(label, admin, query) for _ in numbers)
 
 
-def send(calls, port, path):
+def send(calls, port, path, first=0):
     """When each call began and ended. `path` is formatted with the call's number."""
     connections, times = {call.token: Connection(port, call.token) for call in calls}, []
-    for number, call in enumerate(calls):
+    for number, call in enumerate(calls, first):
         start = time.monotonic()
         reply = connections[call.token].post(path.format(number), call.body)
         times.append((start, time.monotonic()))
@@ -101,15 +101,18 @@ def measure(folder, url, redis_url):
     steps = recorded(folder / "tape", times)
     (folder / "calls").write_bytes(pickle.dumps(steps))
 
-    with nightdesk("nightdesk") as server:
-        ours = send(calls, server.port, "/graphql")
-    bare = Peer(free_port(), folder, {"PYTHONPATH": ROOT})
+    bare, ours, floor = Peer(free_port(), folder, {"PYTHONPATH": ROOT}), [], []
     try:
         bare.start(
             [sys.executable, "-m", "tests.benchmarks.floor.bare", folder, database("bare"), str(bare.port)],
             "/",
         )
-        floor = send(calls, bare.port, "/{}")
+        with nightdesk("nightdesk") as server:
+            # By turns, so that both meet the machine in the same state.
+            for first in range(0, len(calls), A_TURN):
+                some = calls[first : first + A_TURN]
+                ours += send(some, server.port, "/graphql")
+                floor += send(some, bare.port, "/{}", first)
     finally:
         bare.stop()
 

@@ -22,7 +22,7 @@ METHOD = (
 )
 
 
-def markdown(trials, figures, versions):
+def markdown(trials, figures, versions, rounds):
     """`figures[trial][product]` has a figure for each of the trial's rows."""
     lines = ["| Work | Nightdesk | Peer | Ratio | Goal | |", "|---|--:|--:|--:|--:|---|"]
     for key, trial in trials.items():
@@ -33,10 +33,16 @@ def markdown(trials, figures, versions):
             cells = [row.title, _shown(ours, row.unit), theirs, *judged(row, ours, peers.values())]
             lines.append(f"| {' | '.join(cells)} |")
     lines += ["", f"{', '.join(versions)}. {machine()}, Chromium {screens.browser_version()}.", "", METHOD]
+    lines += ["", f"Each figure, a peer's too, is that product's best of {rounds} rounds."]
     notes = [f"- **{trial.rows[0].title}.** {trial.note}" for trial in trials.values() if trial.note]
     if notes and len(versions) > 1:
         lines += ["", "Where the work is not like for like:", "", *notes]
     return "\n".join(lines)
+
+
+def better(row, one, other):
+    """A busy neighbour only ever slows a product, so its best round is the nearest to the truth."""
+    return (max if _is_rate(row) else min)(one, other)
 
 
 def judged(row, ours, theirs):
@@ -46,7 +52,7 @@ def judged(row, ours, theirs):
         return "", f"{row.goal} kB, compressed", _verdict(is_met)
     if not theirs:
         return "", f"{row.goal}x", ""
-    ratio = ours / max(theirs) if row.unit.endswith("a second") else min(theirs) / ours
+    ratio = ours / max(theirs) if _is_rate(row) else min(theirs) / ours
     return f"{int(ratio * 10) / 10}x", f"{row.goal}x", _verdict(ratio >= row.goal)
 
 
@@ -59,6 +65,10 @@ def machine():
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.system()}; "
         f"Python {platform.python_version()}, PostgreSQL {postgres.split()[2]}"
     )
+
+
+def _is_rate(row):
+    return row.unit.endswith("a second")
 
 
 def _verdict(is_met):

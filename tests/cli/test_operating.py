@@ -89,6 +89,8 @@ def test_a_second_process_serves_the_same_port_comes_back_when_killed_and_ends_w
     [first] = eventually(siblings)
     first.kill()
     [second] = eventually(lambda: [each for each in siblings() if each != first])
+    # It starts a thread once it has its orders, which a launcher that is frozen too soon would never send.
+    eventually(lambda: second.num_threads() > 1)
     scrape = urllib.request.Request(f"{operated.url}/metrics")
     scrape.add_header("Authorization", f"Bearer {METRICS_TOKEN}")
     launcher.suspend()

@@ -111,9 +111,11 @@ async def test_the_palette_opens_from_the_moment_that_the_page_appears(visit, ca
       if (!document.querySelector("main")) return;
       observer.disconnect();
       dispatchEvent(new KeyboardEvent("keydown", { key: "k", ctrlKey: true }));
+      queueMicrotask(() => { window.nextKeyGoesTo = document.activeElement.role; });
     }).observe(document, { childList: true, subtree: true })""")
     await page.reload()
     await expect(page.get_by_role("option", selected=True)).to_be_visible()
+    assert await page.evaluate("nextKeyGoesTo") == "combobox"
 
 
 async def test_an_operator_pauses_and_resumes_an_agent(visit, cast):

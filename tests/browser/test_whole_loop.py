@@ -1,6 +1,7 @@
 import asyncio
 import sys
 from contextlib import asynccontextmanager
+from functools import partial
 from types import SimpleNamespace
 
 import httpx2
@@ -9,7 +10,7 @@ from playwright.async_api import expect
 
 from tests.browser.screen import button, copied, dialog, field, go, heading, row, rows, sidebar, submit
 from tests.faults.rigs import several_machines
-from tests.support.caller import Caller
+from tests.support.caller import Caller, until
 from tests.support.commands import nightdesk
 from tests.support.server import Server
 
@@ -18,6 +19,10 @@ async def wrap(server, agent, program):
     arguments = ["run", "--agent", agent, "--", sys.executable, "-c", program]
     finished = await asyncio.to_thread(nightdesk, *arguments, env={"NIGHTDESK_DATA_DIR": server.data_dir})
     return finished.returncode
+
+
+async def is_ready(http):
+    return (await http.get("/readyz")).is_success
 
 
 @asynccontextmanager
@@ -87,6 +92,8 @@ async def test_agents_report_an_operator_answers_and_a_kill_loses_nothing(visit,
         await asyncio.to_thread(server.kill)
         await expect(sidebar(page)).to_contain_text("Reconnecting")
         await asyncio.to_thread(server.start)
+        # For a second or two, nginx still shuns the servers that it found dead.
+        await until(partial(is_ready, http))
         await sentinel.submit(title="Back again")
         await expect(rows(page, "Reports")).to_have_count(4)
         await expect(sidebar(page)).not_to_contain_text("Reconnecting")

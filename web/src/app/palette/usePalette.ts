@@ -1,4 +1,4 @@
-import { useLayoutEffect } from "react";
+import { useLayoutEffect, useState } from "react";
 import { createStore } from "~/lib/store";
 
 export const paletteOpen = createStore(false);
@@ -6,7 +6,9 @@ export const PALETTE_KEYS = /Mac|iP/.test(navigator.platform) ? "⌘ K" : "Ctrl 
 
 /** Whether the palette is open. Its shortcut works everywhere, even while typing. */
 export function usePalette() {
-  // Before the paint, so that it works from the moment that the page can be seen.
+  // Not `useValue`, which listens only after the paint: this must work from the moment that the page is seen.
+  const [isOpen, setOpen] = useState(paletteOpen.get);
+  useLayoutEffect(() => paletteOpen.subscribe(() => setOpen(paletteOpen.get())), []);
   useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
       if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
@@ -16,5 +18,5 @@ export function usePalette() {
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
   }, []);
-  return paletteOpen.useValue();
+  return isOpen;
 }
